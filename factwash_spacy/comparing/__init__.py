@@ -1,0 +1,1 @@
+"""Two texts: alignment, and one module for each family of flags."""

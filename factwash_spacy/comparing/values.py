@@ -1,0 +1,2 @@
+def check_values(comparison):
+    return ()

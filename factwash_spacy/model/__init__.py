@@ -1,0 +1,1 @@
+"""The local model: its runtime and its weights."""

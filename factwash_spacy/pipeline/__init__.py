@@ -1,0 +1,1 @@
+"""The spaCy factories, components and Doc extensions."""

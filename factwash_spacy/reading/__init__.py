@@ -1,0 +1,1 @@
+"""One text: its words, turns, clauses, cues and values."""

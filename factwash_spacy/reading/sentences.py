@@ -1,0 +1,64 @@
+"""Splits turns into sentences, as chat, email and lists are really written. Letter case plays no part."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from factwash_spacy.reading.turns import Turn
+from factwash_spacy.reading.vocabulary import word_class
+from factwash_spacy.reading.words import Words
+
+_STOP = re.compile(r"""(?<![.!?…])[.!?…]++["'”’)\]*_]{0,3}(?=\s|$)|\r\n?|\n""")
+_NEW_ITEM = re.compile(r"[ \t>]{0,40}(?:[-*•#|]|\d{1,3}[.)]\s|[^\n\r:]{1,30}:(?:\s|$)|[\r\n]|$)")
+_WRAPPED_LINE = 60
+# Logs and unpunctuated speech are cut, so that no sentence costs more than this many words.
+_LONGEST = 120
+
+
+class Sentence(NamedTuple):
+    start: int
+    end: int
+    """Word indices."""
+    turn: Turn
+
+
+def split_sentences(words: Words, turns: list[Turn]) -> list[Sentence]:
+    sentences = []
+    for turn in turns:
+        whole = words.covering(turn.start, turn.end)
+        start = whole.start
+        for end in (*_ends(words, turn), whole.stop):
+            if end > start:
+                sentences += [Sentence(at, min(at + _LONGEST, end), turn) for at in range(start, end, _LONGEST)]
+                start = end
+    return sentences
+
+
+def _ends(words: Words, turn: Turn) -> Iterator[int]:
+    line_start = turn.start
+    for stop in _STOP.finditer(words.text, turn.start, turn.end):
+        end = words.covering(turn.start, stop.end()).stop
+        if stop[0][0] in "\r\n":
+            if end and not _is_wrapped(words, end, stop.start() - line_start, stop.end()):
+                yield end
+            line_start = stop.end()
+        elif stop[0] != "." or not _is_abbreviated(words, end, line_start):
+            yield end
+
+
+def _is_wrapped(words: Words, end: int, line_length: int, next_line: int) -> bool:
+    if _NEW_ITEM.match(words.text, next_line):
+        return False
+    last = words.norms[end - 1]
+    return last in word_class("unfinished") or (
+        line_length >= _WRAPPED_LINE and (last == "," or last.isalpha()) and line_length <= 80
+    )
+
+
+def _is_abbreviated(words: Words, end: int, line_start: int) -> bool:
+    norms = words.norms
+    if norms[end - 1] != ".":
+        # The full stop belongs to "p.m." or "U.S.", and ends the sentence only if a new one plainly starts.
+        return end < len(norms) and norms[end] not in word_class("sentence_opener")
+    numbers_an_item = end > 1 and norms[end - 2].isdigit() and words.starts[end - 2] - line_start < 3
+    return numbers_an_item or (end > 1 and norms[end - 2] in word_class("abbreviation"))
