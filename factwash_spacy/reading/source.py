@@ -1,6 +1,7 @@
 """What callers pass as a source, validated and laid out as one text."""
 
 import datetime
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
@@ -13,6 +14,7 @@ SourceLike: TypeAlias = "str | Doc | Span | Sequence[Mapping[str, Any]]"
 DateLike: TypeAlias = datetime.date | str | None
 
 MOST_CHARACTERS = 1_000_000
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Part(NamedTuple):
@@ -60,6 +62,30 @@ def as_source(value: object, date: DateLike = None) -> Source:
             lines.append(f"{speaker}: {text}")
             parts.append(Part(start, length - 1, index, block, role, speaker))
     return Source("\n".join(lines), tuple(parts), as_date(date))
+
+
+def plain_source(value: object) -> str | list[dict[str, Any]]:
+    """The same source as data that any serialiser takes, with each character at its old offset."""
+    source = as_source(value)
+    text = storable(source.text)
+    if not isinstance(value, list | tuple):
+        return text
+    messages = [
+        {"role": message["role"], "name": storable(_author(message, 0)[1]), "content": None} for message in value
+    ]
+    for part in source.parts:
+        said, message = text[part.start : part.end], messages[part.message]
+        if part.block is None:
+            message["content"] = said
+        else:
+            blocks = message["content"] or []
+            message["content"] = [*blocks, *[""] * (part.block - len(blocks)), said]
+    return messages
+
+
+def storable(text: str) -> str:
+    """Half a surrogate pair has no UTF-8 form, and so becomes U+FFFD."""
+    return _SURROGATE.sub("\ufffd", text)
 
 
 def as_date(value: object) -> datetime.date | None:
