@@ -1,4 +1,4 @@
-"""Doc extensions. Only plain data is stored, so that a Doc survives DocBin and other processes; getters build the rest."""
+"""Doc extensions. Only plain data is stored, so that DocBin and other processes keep it; getters build the rest."""
 
 from typing import TYPE_CHECKING, Any
 
