@@ -4,15 +4,25 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Unpack
 
 from factwash_spacy.gate import Gate, Settings
+from factwash_spacy.llm.backends import Witness
+from factwash_spacy.llm.witnessing import hear_witness
 from factwash_spacy.reading.source import DateLike, SourceLike
 from factwash_spacy.report import Report
 
 Pair = Sequence[Any] | Mapping[str, Any]
 
 
-def check(source: SourceLike, memory: str, *, date: DateLike = None, **settings: Unpack[Settings]) -> Report:
+def check(
+    source: SourceLike,
+    memory: str,
+    witness: Witness | None = None,
+    *,
+    date: DateLike = None,
+    **settings: Unpack[Settings],
+) -> Report:
     """Check a memory against what was said."""
-    return Gate(**settings).check(source, memory, date)
+    gate = Gate(**settings)
+    return hear_witness(gate, gate.check(source, memory, date), witness)
 
 
 def check_many(pairs: Iterable[Pair], *, date: DateLike = None, **settings: Unpack[Settings]) -> Iterator[Report]:

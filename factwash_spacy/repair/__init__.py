@@ -1,0 +1,1 @@
+"""Puts back what a memory lost, from the words of its source."""

@@ -1,0 +1,99 @@
+"""Retells a speaker's words in the third person."""
+
+from typing import NamedTuple
+
+from factwash_spacy.reading.passage import Passage, is_in
+from factwash_spacy.reading.text import Reading
+from factwash_spacy.reading.turns import Turn
+from factwash_spacy.reading.vocabulary import table
+
+
+class Voice(NamedTuple):
+    speaker: str
+    """Who "I" is; "" if that is not known."""
+    listener: str
+    """Who "you" is; "" if that is not known."""
+
+    @classmethod
+    def of(cls, source: Reading, sentence: int) -> "Voice":
+        turn = source.sentences[sentence].turn
+        speaker = name_of(turn)
+        others = {name_of(other) for other in source.turns if other.role not in ("system", "tool")} - {speaker, ""}
+        return cls(speaker, others.pop() if len(others) == 1 else "")
+
+
+def name_of(turn: Turn) -> str:
+    """What a memory calls the speaker of a turn."""
+    if turn.role and (not turn.speaker or is_in(turn.speaker.lower(), f"{turn.role}_label")):
+        return f"the {turn.role}"
+    return turn.speaker
+
+
+def naming(claim: Passage, name: str) -> int:
+    """How many of the claim's opening words are this name; 0 if it opens with another."""
+    wanted = name.lower().removeprefix("the ").split()
+    skip = int(claim.norm(0) == "the")
+    return skip + len(wanted) if wanted and claim.norms[skip : skip + len(wanted)] == wanted else 0
+
+
+def retell(said: Passage, voice: Voice, claim: Passage | None = None) -> str | None:
+    """The words as a third party would put them after `claim`. None where that would take a guess."""
+    if said.has("chat_spelling") or said.norms.count('"') % 2 or said.norms.count("(") != said.norms.count(")"):
+        return None
+    if claim is not None and claim.has("first_person"):
+        return said.text
+    new: dict[int, str] = {}
+    for at, norm in enumerate(said.norms):
+        if is_in(norm, "first_person", "second_person") and said.written(at) != "US":
+            name = voice.speaker if is_in(norm, "first_person") else voice.listener
+            known = claim is not None and bool(naming(claim, name)) and not said.has("third_person_plural")
+            changes = _shift(said, at, name, known)
+            if changes is None:
+                return None
+            new |= changes
+    return _respell(said, new)
+
+
+def third_person(verb: str) -> str:
+    irregular: dict[str, str] = table("repair")["third_person"]
+    if verb in irregular:
+        return irregular[verb]
+    if verb.endswith("y") and verb[-2:-1] not in "aeiou":
+        return verb[:-1] + "ies"
+    return verb + ("es" if verb.endswith(("s", "sh", "ch", "x", "z", "o")) else "s")
+
+
+def _shift(said: Passage, at: int, name: str, known: bool) -> dict[int, str] | None:
+    """New words for a pronoun and its verb. One whom the claim has just named is `known`, and becomes "they"."""
+    norm = said.norm(at)
+    if not name or not is_in(norm, "shifts_person"):
+        return None
+    if is_in(norm, "possessive_determiner"):
+        return {at: "their" if known else f"{name}'s"}
+    if norm == "me" or (norm == "you" and not is_in(said.norm(at - 1), "before_subject")):
+        return {at: "them" if known else name}
+    verb = at + 1 + (is_in(said.norm(at + 1), "before_verb") or said.norm(at + 1).endswith("ly"))
+    if known:
+        plural: dict[str, str] = table("repair")["plural"]
+        return {at: "they"} | ({verb: plural[said.norm(verb)]} if said.norm(verb) in plural else {})
+    if not said.norm(verb).isalpha() or said[verb:].has("joint"):
+        return None
+    present = said.norm(verb) == said.lemma(verb) or said.norm(verb) in table("repair")["third_person"]
+    agrees = present and not is_in(said.norm(verb), "modal")
+    return {at: name} | ({verb: third_person(said.norm(verb))} if agrees else {})
+
+
+def _respell(said: Passage, new: dict[int, str]) -> str:
+    """The passage with some words changed, and its contractions spelt out."""
+    starts, ends = said.words.starts, said.words.ends
+    pieces = []
+    for at, norm in enumerate(said.norms):
+        index = said.start + at
+        word = said.written(at)
+        if said.is_contracted(at) and "'s" in (norm, said.norm(at + 1)):
+            word = "" if norm == "'s" else word
+        elif said.is_contracted(at):
+            word = norm
+        spaced = at and word and starts[index] != ends[index - 1]
+        pieces.append(" " * bool(spaced) + new.get(at, word))
+    return "".join(pieces).replace("can not", "cannot")
