@@ -6,6 +6,7 @@ from pathlib import Path
 
 from corpora_eval.formats import Sentence, read_bioscope, read_polnear, read_szeged, read_timeml
 from factwash_spacy.errors import InputError
+from factwash_spacy.files import read_text
 
 CORPORA = ("bioscope", "szeged", "polnear", "tempeval3", "time_tweets")
 _TIMEML_TEST_FOLDERS = {"tempeval3": "te3-platinum", "time_tweets": "testset"}
@@ -21,6 +22,20 @@ def training_sentences(folder: Path) -> list[Sentence]:
     sentences = _read(folder)
     taken = {_letters_and_digits(sentence.text) for sentence, held_out in sentences if held_out}
     return [sentence for sentence, _ in sentences if _letters_and_digits(sentence.text) not in taken]
+
+
+def file_sentences(path: Path) -> list[Sentence]:
+    """One native file: the test half of BioScope's or Szeged's, or the whole of a PolNeAR or TimeML document."""
+    if path.suffix.lower() == ".tml":
+        sentences = list(read_timeml(path, "timeml"))
+    elif path.suffix.lower() == ".ann":
+        sentences = list(read_polnear(path.absolute().parent.parent / "text" / f"{_article_of(path)}.txt", path))
+    else:
+        read = read_szeged if "<Sentence" in read_text(path) else read_bioscope
+        sentences = [sentence for sentence in read(path) if is_held_out(sentence.document)]
+    if not sentences:
+        raise InputError(f"{path} has no sentence in the test half. Name a whole corpus file, or its folder.")
+    return sentences
 
 
 def is_held_out(document: str) -> bool:
@@ -50,15 +65,20 @@ def _hashed_halves(folder: Path) -> Iterator[tuple[Sentence, bool]]:
 
 def _polnear(data: Path) -> Iterator[tuple[Sentence, bool]]:
     for part in ("train", "dev", "test"):
-        # A name is the article's, then "_" and an annotator's id. The first annotator counts.
+        # Where several people annotated an article, the first counts.
         annotations: dict[str, Path] = {}
         for path in sorted((data / part / "attributions").glob("*.ann")):
-            annotations.setdefault(path.stem.rpartition("_")[0], path)
+            annotations.setdefault(_article_of(path), path)
         for article in sorted((data / part / "text").glob("*.txt")):
             if article.stem not in annotations:
                 raise InputError(f"{article} has no .ann file in {data / part / 'attributions'}. Download it again.")
             for sentence in read_polnear(article, annotations[article.stem]):
                 yield sentence, part == "test"
+
+
+def _article_of(annotations: Path) -> str:
+    """A name is the article's, then "_" and an annotator's id."""
+    return annotations.stem.rpartition("_")[0]
 
 
 def _timeml(folder: Path) -> Iterator[tuple[Sentence, bool]]:

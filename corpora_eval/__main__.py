@@ -1,0 +1,3 @@
+from corpora_eval.cli import main
+
+main()
