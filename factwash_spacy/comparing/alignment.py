@@ -1,11 +1,13 @@
 """Aligns each claim of a memory with the clauses of its source."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from heapq import nlargest
 from typing import NamedTuple
 
 from factwash_spacy.reading.clauses import Clause
 from factwash_spacy.reading.language import is_foreign
+from factwash_spacy.reading.scope import Scoped, scoped_cues
 from factwash_spacy.reading.text import Reading
 
 _CANDIDATES = 4
@@ -34,6 +36,21 @@ def align(source: Reading, memory: Reading) -> Comparison:
         for clause in _claims(memory, sentence):
             claims.append(AlignedClaim(clause, () if foreign else _sources(source, clause.keys)))
     return Comparison(source, memory, tuple(claims))
+
+
+def bearing_on(comparison: Comparison) -> Iterator[tuple[int, Clause, frozenset[str], list[Scoped]]]:
+    """Each aligned claim's number, clause and keys, with the source's cues that may bear on it."""
+    source, _, claims = comparison
+    for number, (clause, sources) in enumerate(() if is_copy(comparison) else claims):
+        if sources:
+            sentences = dict.fromkeys(said.sentence for said in sources)
+            cues = [scoped for sentence in sentences for scoped in scoped_cues(source, sentence)]
+            yield number, clause, clause.keys - source.names, cues
+
+
+def is_copy(comparison: Comparison) -> bool:
+    """A copy of the whole source has lost nothing."""
+    return comparison.memory.words.norms == comparison.source.words.norms
 
 
 def rank_sentences(source: Reading, keys: frozenset[str], most: int) -> list[tuple[int, float]]:

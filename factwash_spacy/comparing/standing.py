@@ -2,33 +2,46 @@
 
 from collections.abc import Iterator
 
-from factwash_spacy.comparing.alignment import Comparison
+from factwash_spacy.comparing.alignment import Comparison, bearing_on
 from factwash_spacy.comparing.finding import Finding
+from factwash_spacy.comparing.kept import is_kept
+from factwash_spacy.comparing.overlap import Overlap, overlap
+from factwash_spacy.comparing.settled import is_settled
 from factwash_spacy.reading.patterns import Kind
-from factwash_spacy.reading.scope import scoped_cues
+from factwash_spacy.reading.scope import QUALIFIERS
 from factwash_spacy.report import FlagName
 
 _LOSSES = {
-    Kind.HEDGE: (FlagName.MANUFACTURED_CONFIDENCE, {Kind.HEDGE, Kind.ATTRIBUTION, Kind.CONDITION}),
-    Kind.ATTRIBUTION: (FlagName.LAUNDERED, {Kind.ATTRIBUTION, Kind.HEDGE}),
-    Kind.CONDITION: (FlagName.CONDITION_DROPPED, {Kind.CONDITION, Kind.HEDGE}),
-    Kind.TEMPORAL: (FlagName.TEMPORAL_SCOPE_DROPPED, {Kind.TEMPORAL}),
+    Kind.HEDGE: FlagName.MANUFACTURED_CONFIDENCE,
+    Kind.ATTRIBUTION: FlagName.LAUNDERED,
+    Kind.CONDITION: FlagName.CONDITION_DROPPED,
+    Kind.TEMPORAL: FlagName.TEMPORAL_SCOPE_DROPPED,
 }
 
 
 def check_standing(comparison: Comparison) -> Iterator[Finding]:
-    source, memory, claims = comparison
-    for number, (clause, sources) in enumerate(claims):
-        if not sources:
-            continue
-        kept = {cue.kind for cue in memory.cues_in(clause.sentence)}
-        shared = clause.keys & sources[0].keys
-        for cue, quote, governs in scoped_cues(source, sources[0].sentence):
-            if cue.binding and cue.kind in _LOSSES:
-                name, keepers = _LOSSES[cue.kind]
-                governed = shared.intersection(source.words.keys[governs.start : governs.stop])
-                if kept.isdisjoint(keepers) and 2 * len(governed) >= len(shared):
-                    lost = source.offsets(quote.start, quote.stop)
-                    yield Finding(
-                        name, number, lost, memory.offsets(clause.start, clause.end), by_users_pattern=cue.rule.is_users
-                    )
+    source, memory, _ = comparison
+    for number, clause, keys, cues in bearing_on(comparison):
+        for scoped in cues:
+            cue = scoped.cue
+            if cue.kind not in _LOSSES:
+                continue
+            found = overlap(source, scoped, keys, QUALIFIERS if cue.kind in QUALIFIERS else (cue.kind,))
+            if found is None or is_kept(comparison, scoped, clause):
+                continue
+            if (cue.rule.is_users or not is_settled(source, scoped, found.shared)) and _repeats(found):
+                yield Finding(
+                    _LOSSES[cue.kind],
+                    number,
+                    source.offsets(scoped.quote.start, scoped.quote.stop),
+                    memory.offsets(clause.start, clause.end),
+                    by_users_pattern=cue.rule.is_users,
+                )
+
+
+def _repeats(found: Overlap) -> bool:
+    """Whether the claim states what the cue governs, and does not merely share a word with it."""
+    shared = len(found.shared)
+    if not found.exclusive:
+        return shared > found.rival and 2 * shared >= len(found.governed)
+    return 2 * shared >= len(found.governed) or (shared >= 2 and shared > found.rival)

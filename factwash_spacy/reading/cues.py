@@ -13,6 +13,7 @@ from factwash_spacy.reading.words import SHAPES, Words, split_words
 
 _OTHER = "<other>"
 _EDGE = "<edge>"
+_Place = tuple[Kind, int]
 
 
 class Cue(NamedTuple):
@@ -21,15 +22,17 @@ class Cue(NamedTuple):
     """Word indices."""
     kind: Kind
     rule: Rule
+    tagged: bool = False
+    """Whether it is shown as a span."""
+    binding: bool = False
+    """Whether a memory that loses it is at fault."""
 
-    @property
-    def tagged(self) -> bool:
-        return self.rule.use in (Use.ALL, Use.TAG)
 
-    @property
-    def binding(self) -> bool:
-        """Whether a memory that loses this cue is at fault."""
-        return self.rule.use in (Use.ALL, Use.GATE)
+class Scoped(NamedTuple):
+    cue: Cue
+    quote: range
+    """The words to quote for the cue: all of "if Bob is out", and not only "if"."""
+    governs: range
 
 
 class _Phrase(NamedTuple):
@@ -48,10 +51,10 @@ class Lexicon:
                 parts = [part for written in phrase.split() for part in _parts(written)]
                 fixed = tuple(
                     (position, norm)
-                    for position, (norm, lemma) in enumerate(parts)
-                    if norm not in SHAPES and (rule.exact or lemma in SHAPES)
+                    for position, (norm, _, exact) in enumerate(parts)
+                    if exact or (rule.exact and norm not in SHAPES)
                 )
-                by_lemmas.setdefault(tuple(lemma for _, lemma in parts), []).append(_Phrase(rule, fixed))
+                by_lemmas.setdefault(tuple(lemma for _, lemma, _ in parts), []).append(_Phrase(rule, fixed))
         by_lemmas.pop((), None)
         self._vocab = Vocab()
         self._known = {lemma for lemmas in by_lemmas for lemma in lemmas}
@@ -81,26 +84,40 @@ def shipped_lexicon() -> Lexicon:
 
 
 def find_cues(lexicons: Iterable[Lexicon], words: Words, sentence_of: Sequence[int]) -> list[Cue]:
-    """The cues in order. Where matches of one kind overlap, the user's wins, then the longest, then a pseudo-cue."""
+    """The cues in order. Where matches of one kind overlap, the user's wins, then the longest, then a pseudo-cue.
+
+    Tags and binding cues compete apart, so that a long phrase that is only tagged cannot hide a binding one.
+    """
     found = [cue for lexicon in lexicons for cue in lexicon.candidates(words, sentence_of)]
     found.sort(key=lambda cue: (not cue.rule.is_users, cue.start - cue.end, not cue.rule.pseudo, cue.start))
-    taken: dict[tuple[Kind, int], Cue] = {}
+    tags: set[_Place] = set()
+    bonds: set[_Place] = set()
     cues = []
     for cue in found:
-        places = [(cue.kind, index) for index in range(cue.start, cue.end)]
-        if taken.keys().isdisjoint(places):
-            taken.update(dict.fromkeys(places, cue))
-            if not cue.rule.pseudo:
-                cues.append(cue)
+        start, end, kind, rule, _, _ = cue
+        places = [(kind, index) for index in range(start, end)]
+        tagged = rule.use in (Use.ALL, Use.TAG) and _take(tags, places)
+        binding = rule.use in (Use.ALL, Use.GATE) and _take(bonds, places)
+        if not rule.pseudo and (tagged or binding or (rule.use is Use.MEMORY and bonds.isdisjoint(places))):
+            cues.append(Cue(start, end, kind, rule, tagged, binding))
     return sorted(cues, key=lambda cue: cue[:3])
 
 
+def _take(taken: set[_Place], places: list[_Place]) -> bool:
+    if not taken.isdisjoint(places):
+        return False
+    taken.update(places)
+    return True
+
+
 @cache
-def _parts(written: str) -> list[tuple[str, str]]:
+def _parts(written: str) -> list[tuple[str, str, bool]]:
+    """The norm and lemma of each word, and whether it must match as written."""
     if written in SHAPES:
-        return [(written, written)]
-    words = split_words(written)
-    return list(zip(words.norms, words.lemmas, strict=True))
+        return [(written, written, False)]
+    exact = written.startswith("=") and written[1:2].isalpha()
+    words = split_words(written[exact:])
+    return [(norm, lemma, exact or lemma in SHAPES) for norm, lemma in zip(words.norms, words.lemmas, strict=True)]
 
 
 def _fits(rule: Rule, words: Words, sentence_of: Sequence[int], start: int, end: int) -> bool:

@@ -5,7 +5,7 @@ from functools import cached_property
 from math import log
 
 from factwash_spacy.reading.clauses import Clause, split_clauses
-from factwash_spacy.reading.cues import Cue, Lexicon, find_cues
+from factwash_spacy.reading.cues import Cue, Lexicon, Scoped, find_cues
 from factwash_spacy.reading.sentences import split_sentences
 from factwash_spacy.reading.source import Source
 from factwash_spacy.reading.turns import split_turns
@@ -30,6 +30,8 @@ class Reading:
         for cue in self.cues:
             self._cues_by_sentence.setdefault(self.sentence_of[cue.start], []).append(cue)
         self._clauses: dict[int, list[Clause]] = {}
+        self.scopes: dict[int, list[Scoped]] = {}
+        """Where `scope.py` keeps the scopes of each sentence's own cues."""
 
     def cues_in(self, sentence: int) -> list[Cue]:
         return self._cues_by_sentence.get(sentence, [])
@@ -43,6 +45,9 @@ class Reading:
     def norms_in(self, sentence: int) -> list[str]:
         start, end, _ = self.sentences[sentence]
         return self.words.norms[start:end]
+
+    def keys_in(self, start: int, end: int) -> frozenset[str]:
+        return frozenset(filter(None, self.words.keys[start:end]))
 
     def offsets(self, start: int, end: int) -> tuple[int, int]:
         """The characters of a run of words, without the punctuation at its ends."""
@@ -68,6 +73,11 @@ class Reading:
     def speaker_keys(self) -> dict[str, frozenset[str]]:
         """For each speaker, the keys of their name."""
         return {name: frozenset(filter(None, split_words(name).keys)) for name in {turn.speaker for turn in self.turns}}
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """The keys of all speakers' names."""
+        return frozenset().union(*self.speaker_keys.values())
 
     def rarity(self, key: str) -> float:
         """How much it means to share this key with a sentence: 1 if no other has it, less as more do."""

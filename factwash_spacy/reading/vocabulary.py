@@ -33,6 +33,12 @@ def _classes() -> dict[str, str]:
 
 
 @cache
+def synonyms() -> dict[str, str]:
+    """For a lemma, the word that stands for it in alignment."""
+    return {word: head for head, words in table("meanings")["synonyms"].items() for word in words.split()}
+
+
+@cache
 def lemmas() -> dict[str, str]:
     packed = (files("spacy_lookups_data") / "data" / "en_lemma_lookup.json.gz").read_bytes()
     known: dict[str, str] = json.loads(gzip.decompress(packed))

@@ -10,7 +10,7 @@ from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from functools import lru_cache
 
-from factwash_spacy.reading.vocabulary import lemmas, table, word_class
+from factwash_spacy.reading.vocabulary import lemmas, synonyms, table, word_class
 
 _INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufeff\x00"
 _APOSTROPHES = "'’‘ʼ`´"
@@ -43,6 +43,7 @@ _SHAPES = re.compile(
     re.VERBOSE,
 )
 SHAPES = frozenset(f"<{name}>" for name in _SHAPES.groupindex)
+_AROUND_FIGURE = re.compile(r",|(?<=\d)[a-z]+$")
 _STEM_LENGTH = 5
 
 
@@ -109,10 +110,10 @@ def _spell_out(word: str) -> list[str]:
 def _describe(norm: str) -> tuple[str, str, str]:
     if norm[:1].isdigit():
         shape = _SHAPES.fullmatch(norm)
-        return norm, f"<{shape.lastgroup}>" if shape else norm, norm.replace(",", "")
+        return norm, f"<{shape.lastgroup}>" if shape else norm, _AROUND_FIGURE.sub("", norm)
     lemma = lemmas().get(norm, norm)
     empty = norm in word_class("stop") or lemma in word_class("stop")
-    return norm, lemma, "" if empty else _stem(lemma)
+    return norm, lemma, "" if empty else _stem(synonyms().get(lemma, lemma))
 
 
 def _stem(lemma: str) -> str:

@@ -1,0 +1,132 @@
+"""Whether a memory keeps the standing that a cue gives a claim, in whatever words."""
+
+from collections.abc import Iterator
+
+from factwash_spacy.comparing.alignment import Comparison
+from factwash_spacy.comparing.overlap import governed_keys
+from factwash_spacy.reading.clauses import Clause, stands_alone
+from factwash_spacy.reading.cues import Cue
+from factwash_spacy.reading.patterns import Kind, Scope
+from factwash_spacy.reading.scope import QUALIFIERS, Scoped, scoped_cues
+from factwash_spacy.reading.text import Reading
+from factwash_spacy.reading.vocabulary import word_class
+
+# A clause with no more content words than this, beside its cue, is a remark on its neighbour.
+_REMARK = 2
+
+
+def is_kept(comparison: Comparison, lost: Scoped, claim: Clause) -> bool:
+    source, memory, _ = comparison
+    content = governed_keys(source, lost)
+    # In "maybe he wants a dog", stored as "he wants a dog", "wants" is part of the claim and no caveat.
+    cues = [
+        cue
+        for cue in _cues_on(memory, claim)
+        if cue.binding or not (keys := memory.keys_in(cue.start, cue.end)) or not keys <= content
+    ]
+    match lost.cue.kind:
+        case Kind.HEDGE:
+            return any(cue.kind in QUALIFIERS and _casts_doubt(comparison, cue) for cue in cues)
+        case Kind.ATTRIBUTION:
+            return _keeps_sayer(comparison, lost, claim, cues)
+        case Kind.CONDITION:
+            return _keeps_condition(comparison, lost, claim, cues)
+        case _:
+            return any(cue.kind in (Kind.TEMPORAL, Kind.CONDITION) for cue in cues) or _is_past(memory, claim)
+
+
+def _cues_on(memory: Reading, claim: Clause) -> Iterator[Cue]:
+    """The memory's cues that could be meant for this claim."""
+    yield from (
+        cue for cue, _, on in scoped_cues(memory, claim.sentence) if on.start < claim.end and claim.start < on.stop
+    )
+    for sentence in range(claim.sentence, min(claim.sentence + 2, len(memory.sentences))):
+        for clause in memory.clauses_in(sentence):
+            for cue in memory.cues_in(sentence):
+                if clause.start <= cue.start < clause.end and _is_near(memory, cue, clause, claim):
+                    yield cue
+
+
+def _is_near(memory: Reading, cue: Cue, own: Clause, claim: Clause) -> bool:
+    if claim.start <= own.start < claim.end:
+        return True
+    if own.sentence != claim.sentence:
+        start, end, _ = memory.sentences[own.sentence]
+        return cue.binding and len(memory.keys_in(start, end) - memory.keys_in(cue.start, cue.end)) < _REMARK
+    if len(own.keys - memory.keys_in(cue.start, cue.end)) <= _REMARK and not (
+        cue.binding and cue.rule.scope is Scope.CLAUSE
+    ):
+        return True
+    if own.start < claim.start and cue.kind is Kind.ATTRIBUTION:
+        return True
+    return own.segment == claim.segment and not stands_alone(memory.words, max(own, claim))
+
+
+def _casts_doubt(comparison: Comparison, cue: Cue) -> bool:
+    if cue.kind is Kind.ATTRIBUTION:
+        return not _is_padding(comparison, cue)
+    return cue.kind is Kind.HEDGE or cue.binding
+
+
+def _is_padding(comparison: Comparison, cue: Cue) -> bool:
+    """ "User mentioned that ..." names only the one who spoke to us, and passes on no doubt or hearsay."""
+    source, memory, _ = comparison
+    words, before = memory.words, cue.start - 1
+    return (
+        before >= 0
+        and not cue.rule.is_users
+        and words.lemmas[cue.start] in word_class("plain_speech")
+        and (words.norms[before] in word_class("user_label") or words.keys[before] in source.names)
+    )
+
+
+def _keeps_sayer(comparison: Comparison, lost: Scoped, claim: Clause, cues: list[Cue]) -> bool:
+    source, memory, _ = comparison
+    if any(cue.kind in (Kind.ATTRIBUTION, Kind.HEDGE) and _casts_doubt(comparison, cue) for cue in cues):
+        return True
+    sayer = source.keys_in(lost.quote.start, lost.quote.stop) - source.keys_in(lost.cue.start, lost.cue.end)
+    named = (sayer - governed_keys(source, lost)) & claim.keys
+    return not lost.cue.rule.is_users and 2 * len(named) > len(sayer)
+
+
+def _keeps_condition(comparison: Comparison, lost: Scoped, claim: Clause, cues: list[Cue]) -> bool:
+    source, memory, _ = comparison
+    start, end, _ = memory.sentences[claim.sentence]
+    terms = source.keys_in(lost.quote.start, lost.quote.stop) - source.keys_in(lost.cue.start, lost.cue.end)
+    terms -= governed_keys(source, lost)
+    repeated = terms & memory.keys_in(start, end)
+    stated = [one for one in scoped_cues(memory, claim.sentence) if one.cue.kind is Kind.CONDITION]
+    if stated:
+        return not all(_is_swapped(comparison, lost, one, terms) for one in stated)
+    if any(cue.kind is Kind.HEDGE or (cue.kind is Kind.CONDITION and (repeated or not terms)) for cue in cues):
+        return True
+    return 2 * len(repeated) > len(terms)
+
+
+def _is_swapped(comparison: Comparison, lost: Scoped, stated: Scoped, terms: frozenset[str]) -> bool:
+    """Whether the memory's condition is another one, or the same one turned round ("if" for "unless")."""
+    source, memory, _ = comparison
+    new_terms = memory.keys_in(stated.cue.end, stated.quote.stop) - source.names
+    if terms.isdisjoint(new_terms):
+        return len(terms) >= _REMARK and len(new_terms) >= _REMARK
+    return new_terms <= terms and _denials(source, lost) != _denials(memory, stated)
+
+
+def _denials(reading: Reading, condition: Scoped) -> int:
+    """Whether a condition and its consequence hold an odd number of denials between them."""
+    norms = reading.words.norms[condition.governs.start : max(condition.governs.stop, condition.quote.stop)]
+    return sum(norm in word_class("turns_condition") for norm in norms) % 2
+
+
+def _is_past(memory: Reading, claim: Clause) -> bool:
+    """A past event is still true without its date."""
+    norms, lemmas = memory.words.norms, memory.words.lemmas
+    for index in range(claim.start, claim.end):
+        norm = norms[index]
+        if norm in word_class("present_auxiliary"):
+            return False
+        if norm in word_class("past_auxiliary") or (
+            norm != lemmas[index] and norm.isalpha() and not norm.endswith("ing")
+        ):
+            return norm in word_class("past_auxiliary") or not norm.endswith("s")
+    return False

@@ -1,0 +1,71 @@
+"""Cues that put no claim in question: soft openers, politeness, one's own words, authorities, doubts since resolved."""
+
+from factwash_spacy.reading.patterns import Kind
+from factwash_spacy.reading.questions import opening
+from factwash_spacy.reading.scope import Scoped
+from factwash_spacy.reading.text import Reading
+from factwash_spacy.reading.vocabulary import word_class
+
+# How many sentences later a bare "checked, it is" can still be about the claim.
+_PROMPTLY = 2
+_MOST_MENTIONS = 20
+
+
+def is_settled(source: Reading, scoped: Scoped, shared: frozenset[str]) -> bool:
+    match scoped.cue.kind:
+        case Kind.HEDGE:
+            return _is_no_doubt(source, scoped) or _is_confirmed(source, scoped, shared)
+        case Kind.ATTRIBUTION:
+            return _is_first_hand(source, scoped) or _is_confirmed(source, scoped, shared)
+        case Kind.CONDITION:
+            return _is_request(source, scoped)
+        case _:
+            return False
+
+
+def _is_no_doubt(source: Reading, scoped: Scoped) -> bool:
+    cue, _, governs = scoped
+    lemmas = source.words.lemmas
+    if not word_class("soft_opener").isdisjoint(lemmas[cue.start : cue.end]):
+        said = (
+            slice(max(cue.end, governs.start), governs.stop)
+            if governs.stop > cue.end + 1
+            else slice(governs.start, cue.start)
+        )
+        return not word_class("opinion").isdisjoint(lemmas[said])
+    if lemmas[cue.start] == "may" and lemmas[cue.start - 1] in word_class("permitted"):
+        return lemmas[cue.end : cue.end + 1] not in (["be"], ["have"])
+    return _is_request(source, scoped)
+
+
+def _is_request(source: Reading, scoped: Scoped) -> bool:
+    start, end, _ = source.sentences[source.sentence_of[scoped.cue.start]]
+    first, second = [*opening(source, start, end), "", ""][:2]
+    polite = first == "please" or (first in word_class("request_modal") and second == "you")
+    return polite and scoped.cue.kind is Kind.HEDGE
+
+
+def _is_first_hand(source: Reading, scoped: Scoped) -> bool:
+    cue, quote, _ = scoped
+    lemmas = source.words.lemmas
+    subject = [lemma for lemma in lemmas[quote.start : cue.start] if lemma not in word_class("before_verb")]
+    if subject[-1:] in (["i"], ["we"], ["you"]) and lemmas[cue.start] not in word_class("receiving"):
+        return True
+    return not word_class("authority").isdisjoint((*lemmas[quote.start : cue.start], *lemmas[cue.end : quote.stop]))
+
+
+def _is_confirmed(source: Reading, scoped: Scoped, shared: frozenset[str]) -> bool:
+    """Whether a later sentence reports a check, and either repeats the claim or follows hard on it."""
+    own = source.sentence_of[scoped.cue.start]
+    mentions = {sentence for key in shared for sentence in source.index.get(key, ())[-_MOST_MENTIONS:]}
+    for sentence in sorted({*mentions, *range(own, min(own + _PROMPTLY + 1, len(source.sentences)))}):
+        for cue in source.cues_in(sentence):
+            if cue.kind is Kind.CONFIRMATION and cue.start >= scoped.governs.stop:
+                start, end, _ = source.sentences[sentence]
+                if "not" in source.words.norms[max(start, cue.start - 3) : cue.start]:
+                    continue
+                after = source.sentences[min(sentence + 1, len(source.sentences) - 1)].end
+                said = source.keys_in(max(start, scoped.governs.stop), end) - source.keys_in(cue.start, cue.end)
+                if not said or 2 * len(shared & source.keys_in(max(start, scoped.governs.stop), after)) >= len(shared):
+                    return True
+    return False

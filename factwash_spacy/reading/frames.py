@@ -1,0 +1,49 @@
+"""Cues that structure gives away and no word list could hold: frames around a clause, and open questions."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from factwash_spacy.reading.cues import Cue, Scoped
+from factwash_spacy.reading.patterns import Kind, Rule, parse_rule
+from factwash_spacy.reading.questions import asked, reply_to, yes_or_no
+from factwash_spacy.reading.text import Reading
+from factwash_spacy.reading.vocabulary import word_class
+
+STRUCTURE = "structure"
+_LONGEST_FRAME = 8
+
+
+def framed(reading: Reading, sentence: int) -> Iterator[Scoped]:
+    """ "The buzz is that ...": a frame leaves its clause open unless it is one of the few that commit the speaker."""
+    norms, lemmas = reading.words.norms, reading.words.lemmas
+    if "that" not in reading.norms_in(sentence):
+        return
+    for clause in reading.clauses_in(sentence):
+        for index in range(clause.start + 3, min(clause.start + _LONGEST_FRAME + 2, clause.end - 2)):
+            if norms[index] == "that" and norms[index - 1] in ("is", "was"):
+                frame = lemmas[clause.start : index - 1]
+                if word_class("committing_noun").isdisjoint(frame) and reading.keys_in(clause.start, index):
+                    kind = Kind.ATTRIBUTION if word_class("first_person").isdisjoint(frame) else Kind.HEDGE
+                    yield _implied(kind, range(clause.start, index + 1), range(index + 1, clause.end))
+
+
+def questioned(reading: Reading, sentence: int) -> Iterator[Scoped]:
+    """A question is in doubt until someone answers it, and denied if they say no."""
+    question = asked(reading, sentence)
+    if question is None:
+        return
+    reply = reply_to(reading, sentence)
+    if reply is None:
+        yield _implied(Kind.HEDGE, question, question)
+    elif yes_or_no(reading, reply) is False and "not" not in reading.words.norms[question.start : question.stop]:
+        answer = reading.clauses_in(reply)[0]
+        yield _implied(Kind.NEGATION, range(answer.start, answer.end), question)
+
+
+def _implied(kind: Kind, quote: range, governs: range) -> Scoped:
+    return Scoped(Cue(quote.start, quote.stop, kind, _rule(kind), binding=True), quote, governs)
+
+
+@cache
+def _rule(kind: Kind) -> Rule:
+    return parse_rule({"label": kind, "pattern": STRUCTURE, "origin": STRUCTURE, "use": "gate"}, STRUCTURE)
