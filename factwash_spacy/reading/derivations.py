@@ -1,0 +1,218 @@
+"""Finds how a text derives one of its numbers from others."""
+
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+from itertools import combinations
+from math import prod
+from typing import NamedTuple
+
+from factwash_spacy.reading.figures import quantities_in
+from factwash_spacy.reading.patterns import Kind
+from factwash_spacy.reading.quantities import LABEL, Bound, Quantity
+from factwash_spacy.reading.text import Reading
+from factwash_spacy.reading.units import SHARE, of_dimension
+from factwash_spacy.reading.vocabulary import word_class
+
+_SENTENCES_BACK = 16
+_SENTENCES_ON = 8
+_MOST_INPUTS = 40
+# Subsets, unlike runs, are tried among the nearest few only: among more, some would add up by chance.
+_NEAREST = 6
+_CUE_REACH = 7
+
+
+class Operation(StrEnum):
+    SUM = "sum"
+    AVERAGE = "average"
+    PRODUCT = "product"
+    DIFFERENCE = "difference"
+    QUOTIENT = "quotient"
+
+
+class Working(NamedTuple):
+    operation: Operation
+    inputs: tuple[Quantity, ...]
+
+
+class Marks(NamedTuple):
+    """What the words around a number say of it."""
+
+    total: bool
+    average: bool
+    remainder: bool
+    result: bool
+    """It is drawn as a conclusion: "so that's"."""
+    breakdown: bool
+    """A list of its parts follows."""
+
+
+def is_amount(quantity: Quantity) -> bool:
+    """Whether it can take part in arithmetic."""
+    named = bool(quantity.unit) and quantity.unit[0].dimension.startswith(LABEL)
+    return quantity.number > 0 and not (quantity.ordinal or quantity.implied or quantity.within or named)
+
+
+def marks_of(reading: Reading, quantity: Quantity) -> Marks:
+    """Read the words between this quantity and its neighbours."""
+    sentence = reading.sentence_of[quantity.start]
+    first, last, _ = reading.sentences[sentence]
+    others = [other for other in quantities_in(reading, [sentence]) if is_amount(other)]
+    start = max(first, quantity.start - _CUE_REACH, *(other.end for other in others if other.end <= quantity.start))
+    stop = min(last, quantity.end + _CUE_REACH, *(other.start for other in others if other.start >= quantity.end))
+    lemmas = reading.words.lemmas
+    end = next((at for at in range(quantity.end, stop) if lemmas[at] in word_class("figure_break")), stop)
+    before, around = lemmas[start : quantity.start], lemmas[start:end]
+    concluded = any(
+        lemma in word_class("result_subject") and following in word_class("result_verb")
+        for lemma, following in zip(before, before[1:], strict=False)
+    )
+    return Marks(
+        total=any(cue.kind is Kind.AGGREGATE and start <= cue.end - 1 < end for cue in reading.cues_in(sentence)),
+        average=not word_class("average_word").isdisjoint(around),
+        remainder=not word_class("remainder_word").isdisjoint(around),
+        result=concluded or not word_class("result_lead").isdisjoint(before),
+        breakdown=not word_class("breakdown_lead").isdisjoint(lemmas[quantity.end : stop]),
+    )
+
+
+def working_of(reading: Reading, result: Quantity) -> Working | None:
+    """How the text derives this quantity, if its words say that it does and its numbers bear that out."""
+    if not is_amount(result):
+        return None
+    sentence = reading.sentence_of[result.start]
+    near = quantities_in(reading, range(sentence - _SENTENCES_BACK, sentence + _SENTENCES_ON + 1))
+    near = [quantity for quantity in near if is_amount(quantity)]
+    if len(near) < 3:
+        return None
+    marks = marks_of(reading, result)
+    before = [quantity for quantity in near if quantity.end <= result.start][-_MOST_INPUTS:]
+    after = [quantity for quantity in near if quantity.start >= result.end][:_MOST_INPUTS]
+    return _from_earlier(reading, result, before, marks) or _from_later(reading, result, after, marks)
+
+
+def workings(result: Quantity, inputs: Sequence[Quantity]) -> Iterator[Working]:
+    """Every way in which some of these few quantities give the result, whatever the words say."""
+    alike = _alike(result, inputs)
+    for size in range(len(alike), 1, -1):
+        for chosen in combinations(alike, size):
+            yield from _additive(result, chosen)
+    for size in (2, 3):
+        for chosen in combinations(inputs, size):
+            yield from _multiplicative(result, chosen)
+
+
+def run_working(result: Quantity, nearest_first: Sequence[Quantity], operations: set[Operation]) -> Working | None:
+    """The result from an unbroken run of quantities that starts at, or next to, the nearest."""
+    alike = _alike(result, nearest_first)
+    for skipped in range(2):
+        for end in range(skipped + 2, len(alike) + 1):
+            for working in _additive(result, tuple(sorted(alike[skipped:end], key=lambda each: each.start))):
+                if working.operation in operations:
+                    return working
+    return None
+
+
+def _from_earlier(reading: Reading, result: Quantity, before: list[Quantity], marks: Marks) -> Working | None:
+    if len(before) < 2:
+        return None
+    if not any(marks[:4]):
+        # Three parts that add up just before a sizeable number are no coincidence.
+        working = run_working(result, before[::-1], {Operation.SUM})
+        return working if working and len(working.inputs) > 2 and result.number > 20 * result.step else None
+    allowed = set(Operation) - {Operation.AVERAGE} if not marks.average else {Operation.AVERAGE, Operation.QUOTIENT}
+    if not (marks.result or marks.remainder):
+        allowed.discard(Operation.DIFFERENCE)
+    found = run_working(result, before[::-1], allowed) or next(
+        (working for working in workings(result, before[-_NEAREST:]) if working.operation in allowed), None
+    )
+    return found if found and _is_credible(reading, result, found, marks) else None
+
+
+def _from_later(reading: Reading, result: Quantity, after: list[Quantity], marks: Marks) -> Working | None:
+    if len(after) < 2:
+        return None
+    found = run_working(result, after, {Operation.AVERAGE if marks.average else Operation.SUM})
+    if found is None and marks.breakdown:
+        found = next(_multiplicative(result, tuple(after[:2])), None)
+    if found is None:
+        return None
+    # In "we had 90, spent 60, so 30 is left", 90 is an input.
+    last = marks_of(reading, found.inputs[-1])
+    if last.remainder or last.total or (last.result and not marks.breakdown):
+        return None
+    announced = marks.total or marks.breakdown or (len(found.inputs) > 2 and result.number > 20 * result.step)
+    return found if announced and _is_credible(reading, result, found, marks) else None
+
+
+def _is_credible(reading: Reading, result: Quantity, working: Working, marks: Marks) -> bool:
+    """Small numbers combine by chance, so they need plainer words."""
+    if working.operation in (Operation.PRODUCT, Operation.QUOTIENT):
+        between = reading.words.lemmas[
+            max(working.inputs[0].start - 1, 0) : max(working.inputs[-1].end, result.end) + 2
+        ]
+        if word_class("factor_word").isdisjoint(between):
+            return False
+    if result.number > 10 * result.step:
+        return True
+    distance = abs(reading.sentence_of[result.start] - reading.sentence_of[working.inputs[0].start])
+    return (marks.total or marks.remainder or marks.result) and distance <= len(working.inputs) + 1
+
+
+def _alike(result: Quantity, quantities: Sequence[Quantity]) -> list[Quantity]:
+    """Those that can be added to give the result."""
+    standards = {unit.standard for unit in result.unit}
+    return [
+        quantity
+        for quantity in quantities
+        if not quantity.unit or not standards or any(unit.standard in standards for unit in quantity.unit)
+    ]
+
+
+def _in_units_of(result: Quantity, quantity: Quantity) -> float:
+    if quantity.unit != result.unit:
+        for ours in result.unit:
+            for theirs in quantity.unit:
+                if ours.standard == theirs.standard:
+                    return quantity.number * theirs.size / ours.size
+    return quantity.number
+
+
+def _gives(result: Quantity, number: float, rounded: bool = False) -> bool:
+    gap = abs(result.number - number)
+    if result.bound is not Bound.EXACT and gap <= 0.02 * number:
+        return True
+    return gap <= (min(result.step / 2, 0.05 * number) if rounded else 0) + 1e-9 * result.number
+
+
+def _additive(result: Quantity, inputs: tuple[Quantity, ...]) -> Iterator[Working]:
+    numbers = [_in_units_of(result, quantity) for quantity in inputs]
+    total = sum(numbers)
+    if _gives(result, total):
+        yield Working(Operation.SUM, inputs)
+    elif result.number not in numbers and _gives(result, 2 * max(numbers) - total):
+        yield Working(Operation.DIFFERENCE, inputs)
+    if min(numbers) < max(numbers) and _gives(result, total / len(numbers), rounded=True):
+        yield Working(Operation.AVERAGE, inputs)
+
+
+def _multiplicative(result: Quantity, inputs: tuple[Quantity, ...]) -> Iterator[Working]:
+    numbers = [quantity.number for quantity in inputs]
+    if 1 in numbers or result.number in numbers:
+        return
+    shares = [quantity.number / 100 for quantity in inputs if of_dimension(quantity.unit, SHARE)]
+    if len(shares) == 1:
+        whole = prod(numbers) / (100 * shares[0])
+        products = [whole * shares[0], whole * (1 + shares[0]), whole * (1 - shares[0])]
+    else:
+        products = [prod(numbers), prod(_in_units_of(result, quantity) for quantity in inputs)]
+    if any(_gives(result, product, rounded=True) for product in products):
+        yield Working(Operation.PRODUCT, inputs)
+    elif len(inputs) == 3:
+        # Three nights at 120, and 40 for cleaning.
+        first, second, third = numbers
+        if _gives(result, first * second + third) or _gives(result, first + second * third):
+            yield Working(Operation.SUM, inputs)
+    else:
+        percent = 100 if of_dimension(result.unit, SHARE) else 1
+        if any(_gives(result, percent * above / below, rounded=True) for above, below in (numbers, numbers[::-1])):
+            yield Working(Operation.QUOTIENT, inputs)

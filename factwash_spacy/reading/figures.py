@@ -1,0 +1,99 @@
+"""The figures of a text (its quantities, times and dates), read sentence by sentence and only when asked for."""
+
+import datetime
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cache
+from weakref import WeakKeyDictionary
+
+from factwash_spacy.reading.dates import Clock, Date, date_openers, moment_at
+from factwash_spacy.reading.quantities import Quantity, joined, quantity_at, quantity_openers
+from factwash_spacy.reading.text import Reading
+from factwash_spacy.reading.vocabulary import word_class
+
+Figure = Quantity | Clock | Date
+
+_LINE_WITH_YEAR = re.compile(r"(?<![^\r\n])[^\r\n]{0,60}?(?<!\d)(?:19|20)\d\d(?!\d)[^\r\n\]]{0,40}")
+
+
+@dataclass(slots=True)
+class _Known:
+    figures: dict[int, list[Figure]] = field(default_factory=dict)
+    headers: list[tuple[int, datetime.date]] | None = None
+
+
+_KNOWN: WeakKeyDictionary[Reading, _Known] = WeakKeyDictionary()
+
+
+def figures_in(reading: Reading, sentences: Iterable[int]) -> list[Figure]:
+    """The figures of these sentences, in order. Sentences that the text does not have are skipped."""
+    known, found = _known(reading).figures, []
+    for sentence in sentences:
+        if 0 <= sentence < len(reading.sentences):
+            if sentence not in known:
+                known[sentence] = _read(reading, *reading.sentences[sentence][:2])
+            found += known[sentence]
+    return found
+
+
+def quantities_in(reading: Reading, sentences: Iterable[int]) -> list[Quantity]:
+    return [figure for figure in figures_in(reading, sentences) if isinstance(figure, Quantity)]
+
+
+def day_of_speaking(reading: Reading, word: int) -> datetime.date | None:
+    """The day on which a word was said: by the last date header before it, or else as the caller gave it."""
+    known = _known(reading)
+    if known.headers is None:
+        known.headers = [
+            header for line in _LINE_WITH_YEAR.finditer(reading.text) if (header := _header(reading, line))
+        ]
+    at = bisect_right(known.headers, word, key=lambda header: header[0])
+    return known.headers[at - 1][1] if at else reading.source.date
+
+
+def _known(reading: Reading) -> _Known:
+    return _KNOWN.get(reading) or _KNOWN.setdefault(reading, _Known())
+
+
+def _header(reading: Reading, line: re.Match[str]) -> tuple[int, datetime.date] | None:
+    """The place and day of a line such as "[Conversation of 14 March 2022]", which holds nothing but a date."""
+    words = reading.words.covering(*line.span())
+    figures = _read(reading, words.start, words.stop)
+    dates = [day.as_date() for figure in figures if isinstance(figure, Date) for day in figure.days if day.day]
+    said = (reading.words.norms[at] for at in words if not any(figure.start <= at < figure.end for figure in figures))
+    if (
+        len(set(dates)) == 1
+        and dates[0]
+        and all(norm in word_class("date_header") or not norm.isalpha() for norm in said)
+    ):
+        return words.start, dates[0]
+    return None
+
+
+@cache
+def _openers() -> frozenset[str]:
+    return quantity_openers() | date_openers()
+
+
+def _read(reading: Reading, first: int, last: int) -> list[Figure]:
+    norms, openers = reading.words.norms[first:last], _openers()
+    starts = [at for at, norm in enumerate(norms) if norm in openers or (not norm.isalpha() and norm[-1:].isalnum())]
+    moments: list[Figure] = []
+    quantities, done = [], 0
+    for start in starts:
+        if start < done or _numbers_an_item(norms, start):
+            continue
+        if moment := moment_at(norms, start):
+            moments.append(moment)
+            done = moment.end
+        elif quantity := quantity_at(norms, start):
+            quantities.append(quantity)
+            done = quantity.end
+    figures = sorted([*moments, *joined(norms, quantities)], key=lambda figure: figure.start)
+    return [each._replace(start=each.start + first, end=each.end + first) for each in figures] if first else figures
+
+
+def _numbers_an_item(norms: list[str], start: int) -> bool:
+    return start == 0 and len(norms) > 2 and norms[0].isdigit() and norms[1] in ".)"
