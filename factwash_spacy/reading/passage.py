@@ -45,9 +45,13 @@ class Passage:
         return self.words.offsets(self.start, self.end)
 
     @property
+    def verbatim(self) -> str:
+        return self.words.text[slice(*self.offsets)] if self else ""
+
+    @property
     def text(self) -> str:
         """On one line."""
-        return " ".join(self.words.text[slice(*self.offsets)].split()) if self else ""
+        return " ".join(self.verbatim.split())
 
     def norm(self, at: int) -> str:
         """Empty outside the passage."""

@@ -1,6 +1,7 @@
 """Groups a report's flags by the stretch of the memory that a repair may change."""
 
 from collections.abc import Iterable
+from itertools import permutations
 from typing import NamedTuple
 
 from factwash_spacy.reading.passage import Passage, is_in, sentences_at
@@ -34,7 +35,7 @@ def find_faults(source: Reading, memory: Reading, report: Report, flags: Iterabl
             faults[statement.start] = known._replace(
                 flags=(*known.flags, flag), evidence=tuple(sorted(evidence.union(known.evidence)))
             )
-    return [faults[start] for start in sorted(faults)]
+    return [_narrowed(source, faults[start]) for start in sorted(faults)]
 
 
 def _statement(sentence: Passage, claim: range, claim_starts: set[int]) -> Passage:
@@ -49,6 +50,20 @@ def _statement(sentence: Passage, claim: range, claim_starts: set[int]) -> Passa
     statement = Passage(sentence.words, start, end).without("joint")
     numbered = statement.norm(0).isdigit() and statement.norm(1) in (".", ")")
     return statement[2:] if numbered else statement
+
+
+def _narrowed(source: Reading, fault: Fault) -> Fault:
+    """Of "this and that", only the half that the flagged sentences speak of, if they say nothing of the other."""
+    spans = filter(None, (flag.source_span for flag in fault.flags))
+    flagged = [Passage.sentence(source, number) for span in spans for number in sentences_at(source, span.in_report)]
+    said = frozenset[str]().union(*(sentence.keys for sentence in flagged))
+    claim = fault.claim
+    if claim.norms.count("and") == 1 and not any("and" in sentence.norms for sentence in flagged):
+        at = claim.norms.index("and")
+        for half, other in permutations((claim[:at].without(), claim[at + 1 :])):
+            if half.keys & said and len(other.keys) > 1 and not other.keys & said:
+                return fault._replace(claim=half, alone=False)
+    return fault
 
 
 def _is_all_of(statement: Passage, sentence: Passage) -> bool:

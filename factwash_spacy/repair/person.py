@@ -69,7 +69,7 @@ def _shift(said: Passage, at: int, name: str, known: bool) -> dict[int, str] | N
     if not name or not is_in(norm, "shifts_person"):
         return None
     if is_in(norm, "possessive_determiner"):
-        return {at: "their" if known else f"{name}'s"}
+        return {at: "their" if known and norm != "our" else f"{name}'s"}
     if norm == "me" or (norm == "you" and not is_in(said.norm(at - 1), "before_subject")):
         return {at: "them" if known else name}
     verb = at + 1 + (is_in(said.norm(at + 1), "before_verb") or said.norm(at + 1).endswith("ly"))

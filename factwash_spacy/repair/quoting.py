@@ -14,8 +14,7 @@ def with_quotation(source: Reading, fault: Fault) -> str:
     """The claim, marked with the standing that it lost, and then what was said."""
     standing: dict[str, str] = table("repair")["standing"]
     marks = ", ".join(mark for name, mark in standing.items() if any(flag.name == name for flag in fault.flags))
-    claim = fault.claim.words.text[slice(*fault.claim.offsets)]
-    return f"{claim} ({'; '.join(filter(None, (marks, quotation(source, fault.evidence))))})"
+    return f"{fault.claim.verbatim} ({'; '.join(filter(None, (marks, quotation(source, fault.evidence))))})"
 
 
 def quotation(source: Reading, sentences: Iterable[int]) -> str:
