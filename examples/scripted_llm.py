@@ -17,6 +17,7 @@ class ScriptedLLM:
     def __init__(self) -> None:
         self.reply: Callable[[str], str | dict[str, Any]] = lambda _: self.extraction()
         self.prompts: list[str] = []
+        self.system_prompts: list[str] = []
         self.embedded: list[str] = []
         answer = self._answer
 
@@ -73,6 +74,7 @@ class ScriptedLLM:
             return {"data": [{"index": at, "embedding": _embed(text)} for at, text in enumerate(request["input"])]}
         prompt = str(request["messages"][-1]["content"])
         self.prompts.append(prompt)
+        self.system_prompts += [one["content"] for one in request["messages"] if one["role"] == "system"]
         reply = self.reply(prompt)
         message = {"content": reply} if isinstance(reply, str) else reply
         return {"choices": [{"index": 0, "finish_reason": "stop", "message": {"role": "assistant", **message}}]}

@@ -1,0 +1,118 @@
+"""Decides on one text: keep it, mend it or block it. Nothing here writes."""
+
+import datetime
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, NamedTuple, Unpack
+
+import factwash_spacy as factwash
+from factwash_spacy.errors import InputError
+from factwash_spacy.gate import Gate, Settings
+from factwash_spacy.policy import IGNORE, parse_policy
+from factwash_spacy.reading.source import DateLike, SourceLike, as_date, plain_source
+from factwash_spacy.report import FlagName, Report, Severity, Verdict
+from factwash_spacy.stores.decisions import Action, Decision
+
+_STANDING = (FlagName.MANUFACTURED_CONFIDENCE, FlagName.LAUNDERED, FlagName.CONDITION_DROPPED)
+_INSTRUCTION_ROLES = ("system", "developer")
+
+
+class Evidence(NamedTuple):
+    source: "SourceLike | None" = None
+    date: datetime.date | None = None
+    replaces: str = ""
+    """The stored text that the write would overwrite."""
+
+
+def evidence_from(source: "SourceLike | None", date: DateLike = None, *, instructions: bool = False) -> Evidence:
+    """A copy of the source. System prompts, where apps put recalled memories too, count only with `instructions`."""
+    if source is not None:
+        # An oversized source is left for the check to refuse, so that the write is quarantined.
+        with suppress(InputError):
+            source = plain_source(source)
+    if isinstance(source, list) and not instructions:
+        # Emptied and not dropped, so that flags count messages as the caller does.
+        source = [{**message, "content": None} if _is_instruction(message) else message for message in source]
+    return Evidence(source, as_date(date))
+
+
+def _is_instruction(message: Mapping[str, Any]) -> bool:
+    return str(message.get("role")).lower() in _INSTRUCTION_ROLES
+
+
+class Judge:
+    def __init__(self, fix: bool, witness: Callable[[str], Any] | None, **settings: Unpack[Settings]) -> None:
+        Gate(**settings)  # A wrong setting fails here, and not as a crash in every write.
+        if witness is not None and not callable(witness):
+            raise TypeError(f"witness must be a function of one sentence, not {type(witness).__name__}.")
+        self._fix, self._witness, self._settings = fix, witness, settings
+
+    def decide(self, text: str, evidence: Evidence) -> Decision:
+        try:
+            if evidence.source is not None:
+                return self._against_source(text, evidence.source, evidence)
+            if evidence.replaces:
+                return self._against_old_text(text, evidence.replaces)
+        except Exception as error:
+            return Decision(Action.BLOCKED, text, reason=f"The gate failed: {error!r}")
+        return Decision(Action.KEPT_UNCHECKED, text, reason="No source was given.")
+
+    def _against_source(self, text: str, source: SourceLike, evidence: Evidence) -> Decision:
+        settings = self._settings
+        report = self._check(source, text, evidence.date, settings)
+        if evidence.replaces and self._only_carries_over(report, evidence.replaces):
+            settings = self._with_policy({FlagName.ADDED: Severity.WARN})
+            report = self._check(source, text, evidence.date, settings)
+        return self._act(report, source, evidence.date, settings)
+
+    def _only_carries_over(self, report: Report, old: str) -> bool:
+        """Whether the claims that the source lacks were in the memory before this edit."""
+        added = {flag.claim for flag in report.flags if flag.name is FlagName.ADDED and flag.severity != Severity.WARN}
+        if not added:
+            return False
+        before = self._check(old, report.memory, None, self._settings)
+        faulty = {flag.claim for flag in before.flags if flag.severity != Severity.WARN}
+        return added <= {number for number, claim in enumerate(before.claims) if claim.checked} - faulty
+
+    def _against_old_text(self, text: str, old: str) -> Decision:
+        """Only lost standing counts. A reversal is a new claim, to which the old one's standing does not pass."""
+        report = self._check(old, text, None, self._settings)
+        claims = {name: {flag.claim for flag in report.flags if flag.name is name} for name in FlagName}
+        losses = [flag for flag in report.flags if flag.name in _STANDING]
+        counted = tuple(flag for flag in losses if flag.claim not in claims[FlagName.POLARITY_CHANGED])
+        report = replace(report, flags=counted)
+        if not report.verdict.blocks and len(claims[FlagName.ADDED]) == len(report.claims):
+            return Decision(Action.KEPT_UNCHECKED, text, reason="No source was given, and the text is new.")
+        corrected = claims[FlagName.POLARITY_CHANGED] | claims[FlagName.VALUE_CHANGED]
+        if report.verdict.blocks and any(flag.claim in corrected for flag in losses):
+            # A repair would put the correction into the mouth of whoever said the old text.
+            return Decision(
+                Action.BLOCKED, text, report, reason="It corrects a claim and drops standing: give a source."
+            )
+        others = {name: IGNORE for name in FlagName if name not in _STANDING}
+        decision = self._act(report, old, None, self._with_policy(others))
+        return replace(decision, reason=decision.reason or "No source was given: compared with the text it replaces.")
+
+    def _act(self, report: Report, source: SourceLike, date: DateLike, settings: Settings) -> Decision:
+        text = report.memory
+        if report.verdict is Verdict.UNCHECKABLE:
+            return Decision(Action.KEPT_UNCHECKED, text, report, reason=next(iter(report.not_applied.values()), ""))
+        if report.verdict.passes:
+            return Decision(Action.KEPT, text, report)
+        if not self._fix:
+            return Decision(Action.BLOCKED, text, report, reason="Repair is off.")
+        try:
+            repair = factwash.fix(source, text, date=date, **settings)
+        except Exception as error:
+            return Decision(Action.BLOCKED, text, report, reason=f"The repair failed: {error!r}")
+        if repair.verdict.passes:
+            return Decision(Action.REWRITTEN, text, report, repair.report)
+        return Decision(Action.BLOCKED, text, report, reason="No repair passed the gate.")
+
+    def _check(self, source: SourceLike, text: str, date: DateLike, settings: Settings) -> Report:
+        return factwash.check(source, text, self._witness, date=date, **settings)
+
+    def _with_policy(self, overrides: Mapping[FlagName, str]) -> Settings:
+        policy = parse_policy(self._settings.get("policy")) | {name.value: act for name, act in overrides.items()}
+        return {**self._settings, "policy": policy}
