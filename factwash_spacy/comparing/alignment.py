@@ -2,18 +2,27 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from heapq import nlargest
+from operator import itemgetter
 from typing import NamedTuple
 
 from factwash_spacy.reading.clauses import Clause
 from factwash_spacy.reading.language import is_foreign
+from factwash_spacy.reading.questions import is_question
 from factwash_spacy.reading.scope import Scoped, scoped_cues
 from factwash_spacy.reading.text import Reading
+from factwash_spacy.reading.vocabulary import word_class
+from factwash_spacy.reading.words import split_words
 
 _CANDIDATES = 4
 # A key in more sentences than this is looked up in the latest ones only, so that a claim's cost has a bound.
 _MOST_POSTINGS = 200
 _LEAST_COVERAGE = 0.3
+_MOST_SOURCES = 3
+_SHORTEST_DEED = 3
+# How much the rest of its sentence counts for a clause.
+_CONTEXT = 0.3
 
 
 class AlignedClaim(NamedTuple):
@@ -40,12 +49,12 @@ def align(source: Reading, memory: Reading) -> Comparison:
 
 def bearing_on(comparison: Comparison) -> Iterator[tuple[int, Clause, frozenset[str], list[Scoped]]]:
     """Each aligned claim's number, clause and keys, with the source's cues that may bear on it."""
-    source, _, claims = comparison
+    source, memory, claims = comparison
     for number, (clause, sources) in enumerate(() if is_copy(comparison) else claims):
         if sources:
             sentences = dict.fromkeys(said.sentence for said in sources)
             cues = [scoped for sentence in sentences for scoped in scoped_cues(source, sentence)]
-            yield number, clause, clause.keys - source.names, cues
+            yield number, clause, _asserted_keys(memory, clause), cues
 
 
 def is_copy(comparison: Comparison) -> bool:
@@ -63,6 +72,17 @@ def rank_sentences(source: Reading, keys: frozenset[str], most: int) -> list[tup
     return nlargest(most, scores.items(), key=lambda scored: (scored[1], scored[0]))
 
 
+def _asserted_keys(memory: Reading, claim: Clause) -> frozenset[str]:
+    """A claim's keys, without those of an aim at its end: "runs a stall to raise money" raises none yet."""
+    norms = memory.words.norms
+    for index in range(claim.start + 1, claim.end - 1):
+        if norms[index] == "to" and norms[index + 1] in word_class("purpose_verb"):
+            before = memory.keys_in(claim.start, index)
+            if len(before - _framing_keys()) > _SHORTEST_DEED:
+                return before
+    return claim.keys
+
+
 def _claims(memory: Reading, sentence: int) -> list[Clause]:
     """The sentence's clauses, with each that is too slight to stand alone joined to its neighbour."""
     claims: list[Clause] = []
@@ -75,22 +95,30 @@ def _claims(memory: Reading, sentence: int) -> list[Clause]:
 
 
 def _sources(source: Reading, keys: frozenset[str]) -> tuple[Clause, ...]:
-    ranked = rank_sentences(source, keys, _CANDIDATES)
-    candidates = [
-        (clause, score)
-        for sentence, score in ranked
-        if not is_foreign(source.norms_in(sentence))
-        for clause in source.clauses_in(sentence)
-    ]
+    """A few clauses that between them cover the claim. Of two that cover as much, the named speaker's comes first."""
+    content = keys - source.names or keys
+    candidates = []
+    for sentence, score in rank_sentences(source, content, _CANDIDATES):
+        if not is_foreign(source.norms_in(sentence)):
+            speaks = not keys.isdisjoint(source.speaker_keys[source.sentences[sentence].turn.speaker])
+            context = _CONTEXT * (score + speaks - is_question(source, sentence) / 2)
+            candidates += [(clause, context) for clause in source.clauses_in(sentence)]
+    rarity = {key: source.rarity(key) for key in sorted(content)}
     chosen: list[Clause] = []
-    left = set(keys)
-    while candidates and len(chosen) < 3:
-        gains = [(sum(map(source.rarity, sorted(left & clause.keys))), score) for clause, score in candidates]
-        best = max(range(len(gains)), key=lambda at: gains[at][0] and gains[at][0] + 0.3 * gains[at][1])
-        if not gains[best][0]:
+    while len(chosen) < _MOST_SOURCES:
+        gains = [
+            (sum(weight for key, weight in rarity.items() if key in clause.keys) + context, clause)
+            for clause, context in candidates
+            if not clause.keys.isdisjoint(rarity)
+        ]
+        if not gains:
             break
-        chosen.append(candidates.pop(best)[0])
-        left -= chosen[-1].keys
-    for clause in chosen:
-        left -= source.speaker_keys[source.sentences[clause.sentence].turn.speaker]
-    return tuple(chosen) if 1 - len(left) / (len(keys) or 1) >= _LEAST_COVERAGE else ()
+        chosen.append(max(gains, key=itemgetter(0))[1])
+        rarity = {key: weight for key, weight in rarity.items() if key not in chosen[-1].keys}
+    asserted = len(content - _framing_keys()) or 1
+    return tuple(chosen) if len(content) - len(rarity) >= _LEAST_COVERAGE * asserted else ()
+
+
+@cache
+def _framing_keys() -> frozenset[str]:
+    return frozenset(split_words(" ".join(word_class("framing"))).keys)

@@ -17,7 +17,13 @@ _REMARK = 2
 
 def is_kept(comparison: Comparison, lost: Scoped, claim: Clause) -> bool:
     source, memory, _ = comparison
-    content = governed_keys(source, lost)
+    content = governed_keys(source, lost).difference(
+        *(
+            source.keys_in(cue.start, cue.end)
+            for cue in source.cues_in(source.sentence_of[lost.governs.start])
+            if cue.binding
+        )
+    )
     # In "maybe he wants a dog", stored as "he wants a dog", "wants" is part of the claim and no caveat.
     cues = [
         cue
@@ -26,9 +32,11 @@ def is_kept(comparison: Comparison, lost: Scoped, claim: Clause) -> bool:
     ]
     match lost.cue.kind:
         case Kind.HEDGE:
-            return any(cue.kind in QUALIFIERS and _casts_doubt(comparison, cue) for cue in cues)
+            doubts = any(cue.kind in QUALIFIERS and _casts_doubt(comparison, cue) for cue in cues)
+            return doubts or _reads_as_leave(comparison, lost, claim) or _names_sayer(source, lost, claim)
         case Kind.ATTRIBUTION:
-            return _keeps_sayer(comparison, lost, claim, cues)
+            doubts = any(cue.kind in (Kind.ATTRIBUTION, Kind.HEDGE) and _casts_doubt(comparison, cue) for cue in cues)
+            return doubts or _names_sayer(source, lost, claim)
         case Kind.CONDITION:
             return _keeps_condition(comparison, lost, claim, cues)
         case _:
@@ -80,27 +88,53 @@ def _is_padding(comparison: Comparison, cue: Cue) -> bool:
     )
 
 
-def _keeps_sayer(comparison: Comparison, lost: Scoped, claim: Clause, cues: list[Cue]) -> bool:
+def _reads_as_leave(comparison: Comparison, lost: Scoped, claim: Clause) -> bool:
+    """Whether the memory takes "may" as permission."""
     source, memory, _ = comparison
-    if any(cue.kind in (Kind.ATTRIBUTION, Kind.HEDGE) and _casts_doubt(comparison, cue) for cue in cues):
-        return True
-    sayer = source.keys_in(lost.quote.start, lost.quote.stop) - source.keys_in(lost.cue.start, lost.cue.end)
-    named = (sayer - governed_keys(source, lost)) & claim.keys
-    return not lost.cue.rule.is_users and 2 * len(named) > len(sayer)
+    allows = not word_class("permission").isdisjoint(memory.words.lemmas[claim.start : claim.end])
+    return allows and source.words.norms[lost.cue.start : lost.cue.end] == ["may"]
+
+
+def _names_sayer(source: Reading, lost: Scoped, claim: Clause) -> bool:
+    """A memory that names who said a thing has kept the attribution, whatever verb it uses."""
+    if lost.cue.rule.is_users:
+        return False
+    for said in scoped_cues(source, source.sentence_of[lost.cue.start]):
+        if said.cue.kind is Kind.ATTRIBUTION and (said == lost or lost.cue.start in said.governs):
+            sayer = _terms(source, said)
+            if 2 * len(sayer & claim.keys) > len(sayer) and not _speaks_of_self(source, said):
+                return True
+    return False
+
+
+def _speaks_of_self(source: Reading, said: Scoped) -> bool:
+    """In "the vendor says its product is safe" the sayer is part of the claim, so naming them keeps nothing."""
+    return not word_class("own_affair").isdisjoint(source.words.norms[said.quote.stop : said.quote.stop + 2])
+
+
+def _terms(source: Reading, scoped: Scoped) -> frozenset[str]:
+    """The keys of a cue's sayer or condition."""
+    cue, quote, _ = scoped
+    quoted = source.keys_in(quote.start, quote.stop)
+    return quoted - source.keys_in(cue.start, cue.end) - governed_keys(source, scoped)
 
 
 def _keeps_condition(comparison: Comparison, lost: Scoped, claim: Clause, cues: list[Cue]) -> bool:
     source, memory, _ = comparison
     start, end, _ = memory.sentences[claim.sentence]
-    terms = source.keys_in(lost.quote.start, lost.quote.stop) - source.keys_in(lost.cue.start, lost.cue.end)
-    terms -= governed_keys(source, lost)
+    terms = _terms(source, lost)
     repeated = terms & memory.keys_in(start, end)
     stated = [one for one in scoped_cues(memory, claim.sentence) if one.cue.kind is Kind.CONDITION]
     if stated:
         return not all(_is_swapped(comparison, lost, one, terms) for one in stated)
-    if any(cue.kind is Kind.HEDGE or (cue.kind is Kind.CONDITION and (repeated or not terms)) for cue in cues):
+    if any(cue.kind is Kind.HEDGE or (cue.kind is Kind.CONDITION and _restates(memory, cue, repeated)) for cue in cues):
         return True
     return 2 * len(repeated) > len(terms)
+
+
+def _restates(memory: Reading, cue: Cue, repeated: frozenset[str]) -> bool:
+    """A loose word such as "after" restates a condition only together with some of its words."""
+    return bool(repeated) or memory.words.lemmas[cue.start] not in word_class("loose_condition")
 
 
 def _is_swapped(comparison: Comparison, lost: Scoped, stated: Scoped, terms: frozenset[str]) -> bool:
@@ -108,7 +142,9 @@ def _is_swapped(comparison: Comparison, lost: Scoped, stated: Scoped, terms: fro
     source, memory, _ = comparison
     new_terms = memory.keys_in(stated.cue.end, stated.quote.stop) - source.names
     if terms.isdisjoint(new_terms):
-        return len(terms) >= _REMARK and len(new_terms) >= _REMARK
+        borrowed = any(key in source.index for key in new_terms - governed_keys(source, lost))
+        same_sense = _denials(source, lost) == _denials(memory, stated)
+        return bool(terms) and len(new_terms) >= _REMARK and same_sense and (borrowed or len(terms) >= _REMARK)
     return new_terms <= terms and _denials(source, lost) != _denials(memory, stated)
 
 

@@ -42,7 +42,7 @@ def _dropped_denial(comparison: Comparison, claim: Clause, keys: frozenset[str],
         found = overlap(source, denial, keys, (Kind.NEGATION,))
         if found is None or not _states(source, denial, found.shared):
             continue
-        if not found.exclusive or found.rival > len(found.shared) + 1:
+        if found.lead < (-1 if found.exclusive else 1):
             continue
         if not _sounds_negative(memory, claim, found.governed) and not _doubts(memory, claim):
             return denial

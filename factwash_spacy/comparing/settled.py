@@ -1,5 +1,7 @@
 """Cues that put no claim in question: soft openers, politeness, one's own words, authorities, doubts since resolved."""
 
+from itertools import takewhile
+
 from factwash_spacy.reading.patterns import Kind
 from factwash_spacy.reading.questions import opening
 from factwash_spacy.reading.scope import Scoped
@@ -18,7 +20,8 @@ def is_settled(source: Reading, scoped: Scoped, shared: frozenset[str]) -> bool:
         case Kind.ATTRIBUTION:
             return _is_first_hand(source, scoped) or _is_confirmed(source, scoped, shared)
         case Kind.CONDITION:
-            return _is_request(source, scoped)
+            # "If the papers are to be believed" names a sayer and sets no condition.
+            return "believed" in source.words.norms[scoped.quote.start : scoped.quote.stop]
         case _:
             return False
 
@@ -41,17 +44,26 @@ def _is_no_doubt(source: Reading, scoped: Scoped) -> bool:
 def _is_request(source: Reading, scoped: Scoped) -> bool:
     start, end, _ = source.sentences[source.sentence_of[scoped.cue.start]]
     first, second = [*opening(source, start, end), "", ""][:2]
-    polite = first == "please" or (first in word_class("request_modal") and second == "you")
-    return polite and scoped.cue.kind is Kind.HEDGE
+    return first == "please" or (first in word_class("request_modal") and second == "you")
 
 
 def _is_first_hand(source: Reading, scoped: Scoped) -> bool:
     cue, quote, _ = scoped
     lemmas = source.words.lemmas
+    if lemmas[cue.start : cue.end] == ["hear"] and _is_noise(source, scoped.governs):
+        return True
     subject = [lemma for lemma in lemmas[quote.start : cue.start] if lemma not in word_class("before_verb")]
     if subject[-1:] in (["i"], ["we"], ["you"]) and lemmas[cue.start] not in word_class("receiving"):
         return True
     return not word_class("authority").isdisjoint((*lemmas[quote.start : cue.start], *lemmas[cue.end : quote.stop]))
+
+
+def _is_noise(source: Reading, heard: range) -> bool:
+    """ "I heard the alarm go off" has no finite verb after "heard": it tells of a sound, and of nothing said."""
+    norms, lemmas = source.words.norms, source.words.lemmas
+    what = list(takewhile(lambda at: norms[at] not in ("and", ","), heard))
+    finite = any(norms[at] in word_class("auxiliary") or norms[at] == "'s" or norms[at] != lemmas[at] for at in what)
+    return bool(what) and norms[heard.start] in word_class("determiner") and not finite
 
 
 def _is_confirmed(source: Reading, scoped: Scoped, shared: frozenset[str]) -> bool:

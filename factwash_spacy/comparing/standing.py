@@ -41,7 +41,9 @@ def check_standing(comparison: Comparison) -> Iterator[Finding]:
 
 def _repeats(found: Overlap) -> bool:
     """Whether the claim states what the cue governs, and does not merely share a word with it."""
-    shared = len(found.shared)
-    if not found.exclusive:
-        return shared > found.rival and 2 * shared >= len(found.governed)
-    return 2 * shared >= len(found.governed) or (shared >= 2 and shared > found.rival)
+    shared, exclusive, governed = len(found.shared), len(found.exclusive), len(found.governed)
+    if 2 * exclusive > governed:
+        return shared > 1 or found.lead >= -2
+    if 3 * shared < governed and shared < 3:
+        return False
+    return (found.lead > 0 and 2 * shared >= found.found) or (found.lead == 0 and 2 * exclusive >= found.found)

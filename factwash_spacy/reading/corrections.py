@@ -57,7 +57,8 @@ def _correct(reading: Reading, said: Clause, cue: Cue, sentence: int) -> Correct
         old = _values(reading, before, kind)
         new = _values(reading, range(start, end), kind) - old
         if old and new and (on_topic or not _values(reading, range(before.stop, start), kind) - old):
-            if cue.binding or (len(restated - whole - new) <= 1 and sentence - said.sentence <= _NEAR):
+            beside_cue = not new.isdisjoint(reading.words.keys[max(cue.start - 2, start) : cue.end + 2])
+            if cue.binding or (sentence - said.sentence <= _NEAR and (beside_cue or restated <= whole | new)):
                 return Correction(cue, quote, old, new - whole, swaps_value=True)
     if not cue.binding or any(_values(reading, range(start, quote.stop), kind) for kind in ("figure", "weekday_name")):
         return None

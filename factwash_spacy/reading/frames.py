@@ -34,6 +34,8 @@ def questioned(reading: Reading, sentence: int) -> Iterator[Scoped]:
         return
     reply = reply_to(reading, sentence)
     if reply is None:
+        if reading.words.norms[question.stop - 2] in word_class("tag_question") and question.stop < len(reading.words):
+            return
         yield _implied(Kind.HEDGE, question, question)
     elif yes_or_no(reading, reply) is False and "not" not in reading.words.norms[question.start : question.stop]:
         answer = reading.clauses_in(reply)[0]

@@ -34,6 +34,8 @@ def asked(reading: Reading, sentence: int) -> range | None:
         return None
     clauses = reading.clauses_in(sentence)
     end = reading.sentences[sentence].end
+    if "!" in reading.words.norms[end - 2 : end]:
+        return None
     for clause in clauses:
         first, second = [*opening(reading, clause.start, clause.end), "", ""][:2]
         if first in word_class("question_word") or (first in word_class("request_modal") and second in ("you", "i")):

@@ -16,18 +16,27 @@ QUALIFIERS = (Kind.HEDGE, Kind.ATTRIBUTION, Kind.CONDITION)
 _SCOPED = (*QUALIFIERS, Kind.NEGATION, Kind.TEMPORAL)
 _LONGEST_SAYER = 8
 _LONGEST_BOUND = 6
+_LONGEST_DENIAL = 10
+_LONGEST_REACH = 30
+_LONGEST_LIST = 20
 # A reply with no more content words than this leans on its question for the rest.
 _ELLIPTICAL = 2
 
 
 def scoped_cues(reading: Reading, sentence: int) -> list[Scoped]:
     """The binding cues that bear on a sentence: its own, its neighbours' that reach it, and those of its reply."""
+    if sentence not in reading.bearing:
+        reading.bearing[sentence] = [*_reaching(reading, sentence), *_from_reply(reading, sentence)]
+    return reading.bearing[sentence]
+
+
+def _reaching(reading: Reading, sentence: int) -> list[Scoped]:
     start, end, _ = reading.sentences[sentence]
-    near = range(max(sentence - 1, 0), min(sentence + 2, len(reading.sentences)))
-    scoped = [
-        one for other in near for one in _own(reading, other) if start < one.governs.stop and one.governs.start < end
-    ]
-    return scoped + list(_from_reply(reading, sentence))
+    head = sentence
+    while head > max(sentence - _LONGEST_LIST, 0) and _is_item(reading, head):
+        head -= 1
+    near = sorted({head, *range(max(sentence - 1, 0), min(sentence + 2, len(reading.sentences)))})
+    return [one for at in near for one in _own(reading, at) if start < one.governs.stop and one.governs.start < end]
 
 
 def _own(reading: Reading, sentence: int) -> list[Scoped]:
@@ -47,16 +56,16 @@ def _is_part(cue: Cue, cues: list[Cue]) -> bool:
 
 
 def _from_reply(reading: Reading, sentence: int) -> Iterator[Scoped]:
-    """ "Is it paid?" "I think so." The reply's cues govern the question's words."""
+    """The cues of a reply that leans on its question, as "I think so" does, govern the question's words."""
     reply = reply_to(reading, sentence) if is_question(reading, sentence) else None
     if reply is None or not reading.clauses_in(reply):
         return
     first = reading.clauses_in(reply)[0]
     start, end, _ = reading.sentences[sentence]
-    for cue, quote, governs in _own(reading, reply):
+    for cue, quote, governs in _reaching(reading, reply):
         said = reading.keys_in(governs.start, governs.stop) - reading.keys_in(quote.start, quote.stop)
         if governs.start <= first.end and cue.kind in QUALIFIERS and len(said) <= _ELLIPTICAL:
-            yield Scoped(cue, quote, asked(reading, sentence) or range(start, end))
+            yield Scoped(cue, quote, range(start, end))
 
 
 def _scope(reading: Reading, cue: Cue, sentence: int) -> Scoped | None:
@@ -70,8 +79,12 @@ def _scope(reading: Reading, cue: Cue, sentence: int) -> Scoped | None:
         return Scoped(cue, quote, _denied(reading, cue, clauses, at))
     before = reading.keys_in(own.start, quote.start)
     after = reading.keys_in(quote.stop, own.end)
-    if cue.rule.scope is Scope.BACK or not (before or after):
+    if reading.words.norms[clauses[-1].end - 1] == ":" and own.segment == clauses[-1].segment:
+        return Scoped(cue, quote, range(own.start, _list_end(reading, sentence)))
+    if not before and (cue.rule.scope is Scope.BACK or not after):
         return Scoped(cue, quote, _beside(reading, cue, clauses, at))
+    if at and cue.kind is Kind.ATTRIBUTION and _gives_grounds(reading, own, quote):
+        return Scoped(cue, quote, range(clauses[at - 1].start, own.end))
     start = quote.stop if after and cue.rule.scope is Scope.FORWARD and cue.kind is not Kind.CONDITION else own.start
     return Scoped(cue, quote, range(start, _reach(reading, cue, clauses, at)))
 
@@ -101,7 +114,7 @@ def _phrase_end(reading: Reading, start: int, limit: int) -> int:
         if (
             norms[index] in word_class("ends_phrase")
             and any(keys[start:index])
-            and norms[index - 1] not in ("of", "at")
+            and norms[index - 1] not in word_class("preposition")
         ):
             return index
     return max(limit, start)
@@ -110,14 +123,21 @@ def _phrase_end(reading: Reading, start: int, limit: int) -> int:
 def _denied(reading: Reading, cue: Cue, clauses: list[Clause], at: int) -> range:
     """What follows a denial, through a list such as "no nuts, eggs or milk"; with nothing after it, its subject."""
     own = clauses[at]
+    if reading.words.norms[cue.start] == "-":
+        return range(max(own.start, cue.start - 1), cue.start)
     if not reading.keys_in(cue.end, own.end):
-        return range(own.start, cue.start)
+        is_field = reading.words.norms[own.start] == ":" and not reading.keys_in(own.start, cue.start)
+        start = clauses[at - 1].start if at and is_field else own.start
+        return range(max(start, cue.start - _LONGEST_DENIAL), cue.start)
+    norms, limit = reading.words.norms, cue.end + _LONGEST_DENIAL
     for clause in clauses[at + 1 :]:
-        if clause.segment != own.segment or stands_alone(reading.words, clause):
+        if clause.segment != own.segment or stands_alone(reading.words, clause) or clause.end > limit:
             break
-        if "or" in reading.words.norms[clause.start : clause.end]:
+        if "or" in norms[clause.start : clause.end]:
             return range(cue.end, clause.end)
-    return range(cue.end, own.end)
+    end = min(own.end, limit)
+    stops = (index for index in range(cue.end + 1, end) if norms[index] in word_class("ends_denial"))
+    return range(cue.end, next((index for index in stops if reading.keys_in(cue.end, index)), end))
 
 
 def _reach(reading: Reading, cue: Cue, clauses: list[Clause], at: int) -> int:
@@ -149,15 +169,40 @@ def _beside(reading: Reading, cue: Cue, clauses: list[Clause], at: int) -> range
             first -= 1
         interrupts = attached and bool(later) and not stands_alone(reading.words, clauses[earlier[-1]])
         return range(clauses[first].start, _reach(reading, cue, clauses, later[0]) if interrupts else own.end)
-    return _neighbour(reading, own)
+    return _statement_before(reading, cue, own)
 
 
-def _neighbour(reading: Reading, own: Clause) -> range:
-    """A cue that is a sentence by itself heads the next if it ends in a colon, and else reaches back."""
+def _statement_before(reading: Reading, cue: Cue, own: Clause) -> range:
+    """A cue that is a sentence by itself reaches back to its speaker's last statement."""
     sentences, number = reading.sentences, own.sentence
-    start, end, turn = sentences[number]
-    if reading.words.norms[end - 1] == ":" and number + 1 < len(sentences):
-        return range(start, sentences[number + 1].end)
-    if number and sentences[number - 1].turn.speaker == turn.speaker:
-        return range(sentences[number - 1].start, end)
-    return range(start, end)
+    empty_condition = cue.kind is Kind.CONDITION and not reading.keys_in(cue.start, own.end)
+    if empty_condition or not number or sentences[number - 1].turn.speaker != sentences[number].turn.speaker:
+        return range(own.start, own.end)
+    clauses = reading.clauses_in(number - 1)
+    last = [clause for clause in clauses if clause.keys][-1:]
+    start = next((clause.start for clause in clauses if last and clause.segment == last[0].segment), None)
+    return range(sentences[number - 1].start if start is None else max(start, own.start - _LONGEST_REACH), own.end)
+
+
+def _gives_grounds(reading: Reading, own: Clause, quote: range) -> bool:
+    """In "Al is the lead; someone said he was promoted", the first statement rests on the hearsay in the second."""
+    norms = reading.words.norms
+    return (
+        norms[own.start] in word_class("gives_grounds")
+        and norms[quote.start] in word_class("unnamed_sayer")
+        and not word_class("third_person").isdisjoint(norms[quote.stop : quote.stop + 2])
+    )
+
+
+def _is_item(reading: Reading, sentence: int) -> bool:
+    first, second = [*reading.norms_in(sentence)[:2], ""][:2]
+    return first in word_class("bullet") or (first.isdigit() and second in (".", ")"))
+
+
+def _list_end(reading: Reading, head: int) -> int:
+    """A line that ends in a colon heads the next sentence, or all the items of the list below it."""
+    last = min(head + _LONGEST_LIST, len(reading.sentences) - 1)
+    item = min(head + 1, last)
+    while item < last and _is_item(reading, item) and _is_item(reading, item + 1):
+        item += 1
+    return reading.sentences[item].end

@@ -31,7 +31,8 @@ class Reading:
             self._cues_by_sentence.setdefault(self.sentence_of[cue.start], []).append(cue)
         self._clauses: dict[int, list[Clause]] = {}
         self.scopes: dict[int, list[Scoped]] = {}
-        """Where `scope.py` keeps the scopes of each sentence's own cues."""
+        self.bearing: dict[int, list[Scoped]] = {}
+        """Where `scope.py` keeps, for each sentence, its own cues' scopes and all those that bear on it."""
 
     def cues_in(self, sentence: int) -> list[Cue]:
         return self._cues_by_sentence.get(sentence, [])
