@@ -125,6 +125,8 @@ def lost_condition(lost: Lost, claim: Passage) -> str | None:
         return None
     if len(condition) == len(opener) or (not rest and 2 * len(condition.keys & claim.keys) > len(claim.keys)):
         return None
+    if len(rest) > 2 and not rest & claim.keys:
+        return None
     # "It" or "she" can be carried over only from a sentence that says no more than the claim does.
     if condition.has("points_back") and (not rest or 2 * len(rest & claim.keys) < len(rest)):
         return None
@@ -136,16 +138,19 @@ def lost_time(lost: Lost, claim: Passage) -> str | None:
     opener = lost.nearest("time", 2)
     if not opener:
         return None
-    end = lost.clause_end(opener.stop)
-    if not lost.sentence[: opener.start].keys and end >= len(lost.sentence.without()) > _LONGEST_TIME // 2:
+    sentence, end = lost.sentence, lost.clause_end(opener.stop)
+    earlier = sentence[lost.clause_start(opener.start) : opener.start]
+    if earlier.has("opens_time_clause") or opener.start > lost.marked.start + 1:
+        return None
+    if not earlier.keys and not sentence[end:].keys and lost.marked.stop - 1 in lost.times:
         # No comma parts an opening bound from its claim.
         end = lost.marked.stop
-    bound = lost.sentence[opener.start : end].without()
-    if opener.start > lost.marked.start + 1 or end < lost.marked.stop or not 0 < len(bound) <= _LONGEST_TIME:
-        return None
+    bound = sentence[opener.start : end].without()
     last = opener.start + len(bound) - 1
-    finished = (last in lost.times or last in lost.marked) and not is_in(lost.sentence.norm(last), "stop")
-    if not finished or bound.has("points_back", "auxiliary", "joint"):
+    finished = last in lost.times or (last in lost.marked and sentence.norm(opener.start) != "in")
+    if not finished or end < lost.marked.stop or len(bound) > _LONGEST_TIME or not bound.keys:
+        return None
+    if bound.has("points_back", "auxiliary", "joint") or 2 * len(bound.keys & claim.keys) > len(claim.keys):
         return None
     return _lowered(retell(bound, lost.voice, claim))
 

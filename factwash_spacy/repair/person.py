@@ -46,7 +46,7 @@ def retell(said: Passage, voice: Voice, claim: Passage | None = None) -> str | N
     for at, norm in enumerate(said.norms):
         if is_in(norm, "first_person", "second_person") and said.written(at) != "US":
             name = voice.speaker if is_in(norm, "first_person") else voice.listener
-            known = claim is not None and bool(naming(claim, name)) and not said.has("third_person_plural")
+            known = claim is not None and _is_subject(claim, name) and not said.has("third_person_plural")
             changes = _shift(said, at, name, known)
             if changes is None:
                 return None
@@ -61,6 +61,12 @@ def third_person(verb: str) -> str:
     if verb.endswith("y") and verb[-2:-1] not in "aeiou":
         return verb[:-1] + "ies"
     return verb + ("es" if verb.endswith(("s", "sh", "ch", "x", "z", "o")) else "s")
+
+
+def _is_subject(claim: Passage, name: str) -> bool:
+    """Whether "they" would be read as this person, and clash with no pronoun that the claim has for them."""
+    named = naming(claim, name)
+    return named > 0 and claim.norm(named) != "'s" and not claim.has("gendered")
 
 
 def _shift(said: Passage, at: int, name: str, known: bool) -> dict[int, str] | None:

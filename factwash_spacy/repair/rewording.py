@@ -46,7 +46,7 @@ def _restore_time(claim: _Claim, lost: Lost) -> str | None:
     if habit := lost.nearest("habit"):
         return verbs.as_habit(claim.words, lost.sentence.lemma(habit.stop))
     bound = lost_time(lost, claim.words)
-    if not bound or bound.partition(" ")[0] in claim.words.norms[-4:]:
+    if not bound or claim.words.has("lasting") or bound.partition(" ")[0] in claim.words.norms[-4:]:
         return None
     ongoing = any(Passage.of(bound).find("ongoing_time"))
     looks_back = any(Passage.of(bound).find("past_time")) or verbs.tells_of_the_past(lost.sentence)
