@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from factwash_spacy.reading.source import SourceLike
 
 EXIT_CODES = {"PASS": 0, "PASS_WITH_FLAGS": 0, "REWRITE": 1, "REJECT": 2, "UNCHECKABLE": 3}
+EXIT_CODES |= {"PRESERVED": 0, "DRIFTED": 1, "MALFORMED": 2}
 
 
 class Mode(StrEnum):

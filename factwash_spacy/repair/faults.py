@@ -4,9 +4,12 @@ from collections.abc import Iterable
 from itertools import permutations
 from typing import NamedTuple
 
+from factwash_spacy.comparing.alignment import Comparison
+from factwash_spacy.comparing.arithmetic import derivations
+from factwash_spacy.comparing.finding import Offsets
 from factwash_spacy.reading.passage import Passage, is_in, sentences_at
 from factwash_spacy.reading.text import Reading
-from factwash_spacy.report import Flag, Report
+from factwash_spacy.report import Claim, Flag, FlagName, Report
 
 
 class Fault(NamedTuple):
@@ -19,7 +22,8 @@ class Fault(NamedTuple):
     """The source's sentences that hold the claim and what it lost, in order."""
 
 
-def find_faults(source: Reading, memory: Reading, report: Report, flags: Iterable[Flag]) -> list[Fault]:
+def find_faults(comparison: Comparison, report: Report, flags: Iterable[Flag]) -> list[Fault]:
+    source, memory, _ = comparison
     claim_starts = {memory.words.covering(*claim.span.in_report).start for claim in report.claims}
     faults: dict[int, Fault] = {}
     for flag in flags:
@@ -28,14 +32,21 @@ def find_faults(source: Reading, memory: Reading, report: Report, flags: Iterabl
         claim = report.claims[flag.claim]
         sentence = Passage.sentence(memory, sentences_at(memory, claim.span.in_report)[0])
         statement = _statement(sentence, memory.words.covering(*claim.span.in_report), claim_starts)
-        spans = filter(None, (flag.source_span, *claim.source_spans[:1]))
-        evidence = {number for span in spans for number in sentences_at(source, span.in_report)}
+        evidence = {number for span in _evidence(comparison, claim, flag) for number in sentences_at(source, span)}
         if statement and evidence:
             known = faults.get(statement.start, Fault(statement, _is_all_of(statement, sentence), (), ()))
             faults[statement.start] = known._replace(
                 flags=(*known.flags, flag), evidence=tuple(sorted(evidence.union(known.evidence)))
             )
     return [_narrowed(source, faults[start]) for start in sorted(faults)]
+
+
+def _evidence(comparison: Comparison, claim: Claim, flag: Flag) -> list[Offsets]:
+    if flag.name in (FlagName.BRITTLE, FlagName.TRUNCATED) and flag.claim is not None:
+        # With no derivation, the total is the memory's own, and no input can make it right.
+        worked = derivations(comparison, flag.claim)
+        return [term.source for derivation in worked for term in (*derivation.inputs, derivation.result)]
+    return [span.in_report for span in (flag.source_span, *claim.source_spans[:1]) if span]
 
 
 def _statement(sentence: Passage, claim: range, claim_starts: set[int]) -> Passage:

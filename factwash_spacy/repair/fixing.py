@@ -86,7 +86,7 @@ def repair(
         return Repair(report, report)
     gate, said = Gate(**settings), as_source(source, date)
     comparison = gate.align(said, report.memory)
-    faults = find_faults(comparison.source, comparison.memory, report, flags)
+    faults = find_faults(comparison, report, flags)
     notes: list[str] = []
     drafts = [list(_drafts(comparison.source, fault, fixer, notes)) for fault in faults]
     passing = [attempt for attempt in _attempts(gate, said, report, faults, drafts) if attempt.verdict.passes]

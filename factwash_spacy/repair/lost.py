@@ -121,7 +121,9 @@ def lost_condition(lost: Lost, claim: Passage) -> str | None:
     rest = sentence[: opener.start].keys | after.keys
     leads = not sentence[: opener.start].keys
     # After a comma, a condition may go on as a list; before none, it may run into the claim.
-    if (after and not leads and not is_in(after.norm(0), "firm_break")) or (leads and after.has("and_or") and "," in after.norms):
+    if (after and not leads and not is_in(after.norm(0), "firm_break")) or (
+        leads and after.has("and_or") and "," in after.norms
+    ):
         return None
     if len(condition) == len(opener) or (not rest and 2 * len(condition.keys & claim.keys) > len(claim.keys)):
         return None

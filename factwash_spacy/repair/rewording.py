@@ -109,7 +109,9 @@ def _restore_adverb(claim: _Claim, lost: Lost) -> str | None:
     narrow = is_in(adverb, "fronted") and is_in(lost.sentence.norm(found.stop), "preposition")
     if narrow or adverb in claim.words.norms:
         return None
-    inside = None if is_in(adverb, "fronted") else verbs.with_adverb(claim.words, adverb, lost.sentence.lemma(found.stop))
+    inside = (
+        None if is_in(adverb, "fronted") else verbs.with_adverb(claim.words, adverb, lost.sentence.lemma(found.stop))
+    )
     if inside:
         return inside
     return _around(claim, adverb if is_in(adverb, "fronted") else f"{adverb},", adverb)
