@@ -5,6 +5,7 @@ python examples/rumour.py --live   # mem0's default OpenAI models: needs OPENAI_
 """
 
 import argparse
+import logging
 import os
 import tempfile
 import warnings
@@ -53,6 +54,7 @@ def main() -> None:
         print(f'The extractor is SCRIPTED: it always answers "{CLAIM}"\nmem0 and the gate are real.')
     print(f"\nSaid: {RUMOUR}\n")
 
+    logging.getLogger("mem0").setLevel(logging.ERROR)
     warnings.filterwarnings("ignore", "Payload indexes have no effect")
     with tempfile.TemporaryDirectory() as temporary, ScriptedLLM() as llm:
         folder = Path(temporary)

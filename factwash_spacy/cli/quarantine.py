@@ -5,6 +5,7 @@ import inspect
 import json
 import pkgutil
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -25,7 +26,7 @@ FileOption = Annotated[
     Path | None,
     typer.Option("--quarantine", metavar="FILE", exists=True, dir_okay=False, help="If not the default quarantine."),
 ]
-IdsArgument = Annotated[list[int] | None, typer.Argument(metavar="[ID]...", help="Only these entries.")]
+IdsArgument = Annotated[list[int] | None, typer.Argument(metavar="ID", help="Only these entries.")]
 UserOption = Annotated[str | None, typer.Option(metavar="ID", help="Only this user_id's entries.")]
 ScopeOption = Annotated[
     list[str] | None, typer.Option(metavar="KEY=VALUE", help="Only this agent_id, run_id or namespace. Repeatable.")
@@ -53,7 +54,7 @@ def list_entries(
 
 @command.command()
 def restore(
-    ids: Annotated[list[int], typer.Argument(metavar="ID...", help="The entries to restore.")],
+    ids: Annotated[list[int], typer.Argument(metavar="ID", help="The entries to restore.")],
     store: Annotated[
         str | None,
         typer.Option(metavar="MODULE:NAME", help="Your store, wrapped or not, or a function that opens it."),
@@ -150,10 +151,11 @@ def _imported(name: str) -> Any:
 
 def _print_entry(entry: "Entry") -> None:
     from factwash_spacy.display.terminal import printable
+    from factwash_spacy.reading.source import as_source
 
-    said = entry.source or ""
-    if isinstance(said, list):
-        said = " / ".join(f"{one.get('name', one['role'])}: {one['content']}" for one in said if one.get("content"))
+    said = "(too long to show: see --json)"
+    with suppress(InputError):
+        said = as_source(entry.source or "").text
     scope = [f"{key}={value}" for key, value in entry.scope.items()]
     lines = [
         "  ".join([str(entry.id), entry.created_at[:19], entry.verdict, entry.store, *scope]),

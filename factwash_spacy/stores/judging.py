@@ -1,7 +1,7 @@
 """Decides on one text: keep it, mend it or block it. Nothing here writes."""
 
 import datetime
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple, Unpack
@@ -11,7 +11,7 @@ from factwash_spacy.errors import InputError
 from factwash_spacy.gate import Gate, Settings
 from factwash_spacy.policy import IGNORE, parse_policy
 from factwash_spacy.reading.source import DateLike, SourceLike, as_date, plain_source
-from factwash_spacy.report import FlagName, Report, Severity, Verdict
+from factwash_spacy.report import Flag, FlagName, Report, Severity, Verdict
 from factwash_spacy.stores.decisions import Action, Decision
 
 _STANDING = (FlagName.MANUFACTURED_CONFIDENCE, FlagName.LAUNDERED, FlagName.CONDITION_DROPPED)
@@ -43,7 +43,7 @@ def _is_instruction(message: Mapping[str, Any]) -> bool:
 
 class Judge:
     def __init__(self, fix: bool, witness: Callable[[str], Any] | None, **settings: Unpack[Settings]) -> None:
-        Gate(**settings)  # A wrong setting fails here, and not as a crash in every write.
+        self._gate = Gate(**settings)
         if witness is not None and not callable(witness):
             raise TypeError(f"witness must be a function of one sentence, not {type(witness).__name__}.")
         self._fix, self._witness, self._settings = fix, witness, settings
@@ -78,21 +78,27 @@ class Judge:
     def _against_old_text(self, text: str, old: str) -> Decision:
         """Only lost standing counts. A reversal is a new claim, to which the old one's standing does not pass."""
         report = self._check(old, text, None, self._settings)
-        claims = {name: {flag.claim for flag in report.flags if flag.name is name} for name in FlagName}
         losses = [flag for flag in report.flags if flag.name in _STANDING]
-        counted = tuple(flag for flag in losses if flag.claim not in claims[FlagName.POLARITY_CHANGED])
-        report = replace(report, flags=counted)
-        if not report.verdict.blocks and len(claims[FlagName.ADDED]) == len(report.claims):
+        if report.claims and len(_claims_with(report, FlagName.ADDED)) == len(report.claims) and not losses:
             return Decision(Action.KEPT_UNCHECKED, text, reason="No source was given, and the text is new.")
-        corrected = claims[FlagName.POLARITY_CHANGED] | claims[FlagName.VALUE_CHANGED]
-        if report.verdict.blocks and any(flag.claim in corrected for flag in losses):
-            # A repair would put the correction into the mouth of whoever said the old text.
+        # Denying a rumour contradicts nothing, so changes show only against the claim stated outright.
+        outright = self._gate.check(_without(old, losses), text) if losses else report
+        reversals = _claims_with(report, FlagName.POLARITY_CHANGED) | _claims_with(outright, FlagName.POLARITY_CHANGED)
+        report = replace(report, flags=tuple(flag for flag in losses if flag.claim not in reversals))
+        corrected = reversals | _claims_with(outright, FlagName.VALUE_CHANGED)
+        if report.verdict.blocks and any(flag.claim in corrected or self._misquotes(flag, old) for flag in losses):
             return Decision(
-                Action.BLOCKED, text, report, reason="It corrects a claim and drops standing: give a source."
+                Action.BLOCKED, text, report, reason="It changes a claim and drops standing: give a source."
             )
         others = {name: IGNORE for name in FlagName if name not in _STANDING}
         decision = self._act(report, old, None, self._with_policy(others))
         return replace(decision, reason=decision.reason or "No source was given: compared with the text it replaces.")
+
+    def _misquotes(self, loss: Flag, old: str) -> bool:
+        """Whether putting the speaker back would put new words in their mouth."""
+        if loss.name is not FlagName.LAUNDERED or loss.memory_span is None:
+            return False
+        return not self._gate.read(loss.memory_span.text).index.keys() <= self._gate.read(old).index.keys()
 
     def _act(self, report: Report, source: SourceLike, date: DateLike, settings: Settings) -> Decision:
         text = report.memory
@@ -116,3 +122,14 @@ class Judge:
     def _with_policy(self, overrides: Mapping[FlagName, str]) -> Settings:
         policy = parse_policy(self._settings.get("policy")) | {name.value: act for name, act in overrides.items()}
         return {**self._settings, "policy": policy}
+
+
+def _claims_with(report: Report, name: FlagName) -> set[int | None]:
+    return {flag.claim for flag in report.flags if flag.name is name}
+
+
+def _without(text: str, flags: Iterable[Flag]) -> str:
+    """The text with the words that the flags quote blanked out."""
+    for start, end in (flag.source_span.in_report for flag in flags if flag.source_span):
+        text = text[:start] + " " * (end - start) + text[end:]
+    return text

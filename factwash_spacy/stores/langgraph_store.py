@@ -1,7 +1,8 @@
 """A LangGraph `BaseStore` behind the gate."""
 
 import asyncio
-import datetime
+import hashlib
+import json
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -41,6 +42,7 @@ class SourceBlock:
         self.log: list[LogEntry] = []
         self.written: dict[_Address, Mapping[str, Any]] = {}
         self.deletes: dict[_Address, PutOp] = {}
+        self.exempt: set[str] = set()
         self.lost_a_put = False
         self.error: BaseException | None = None
         self.ended = False
@@ -135,13 +137,18 @@ class GatedStore(Gated, BaseStore):
             _refuse_stale(entry, *await self.unwrapped.abatch(_lookups([put])))
             await self.unwrapped.abatch([put])
 
+    def exempt(self, value: Any) -> None:
+        """Leave these texts unchecked in the current block: the program wrote them, not a model."""
+        if block := self._block():
+            block.exempt.update(texts_in(value, self._fields))
+
     def withhold(self, deletes: Sequence[PutOp], old: Sequence[Item | None], block: SourceBlock) -> None:
         """Quarantine deletes whose replacement may be missing."""
         for delete, item in zip(deletes, old, strict=True):
             if item is not None:
                 text = "\n".join(texts_in(item.value, self._fields))
                 held = Decision(Action.BLOCKED, text, reason="Not deleted: its replacement may not have been stored.")
-                self._record(delete, self._gate.hold(_write(delete, block.evidence), [held]), block, stored=False)
+                self._record(delete, self._gate.hold(_write(delete, item, block.evidence), [held]), block, stored=False)
 
     def _block(self) -> SourceBlock | None:
         return next((block for block in reversed(_BLOCKS.get()) if block.store is self), None)
@@ -152,7 +159,7 @@ class GatedStore(Gated, BaseStore):
 
     def _step(self, put: PutOp, old: Item | None, block: SourceBlock | None) -> _Step:
         if put.value is not None:
-            step = self._gated_put(put, old, block.evidence if block else Evidence())
+            step = self._gated_put(put, old, block)
             if block and step.op:
                 block.deletes.pop(_address(put), None)  # The put overwrites what was to be deleted.
             return step
@@ -164,15 +171,16 @@ class GatedStore(Gated, BaseStore):
             block.deletes[_address(put)] = put
         return _Step(None)
 
-    def _gated_put(self, put: PutOp, old: Item | None, evidence: Evidence) -> _Step:
+    def _gated_put(self, put: PutOp, old: Item | None, block: SourceBlock | None) -> _Step:
+        evidence, exempt = (block.evidence, block.exempt) if block else (Evidence(), set())
         # A put replaces the whole value, and what it only repeats did not come from this source.
         before = texts_in(old.value, self._fields) if old else {}
         after = texts_in(put.value, self._fields)
-        texts = [text for text in after if text not in before]
+        texts = [text for text in after if text not in before and text not in exempt]
         if not texts:
             return _Step(put, put, [Decision(Action.KEPT_UNCHECKED, "", reason="The value has no new text to check.")])
         replaced = "\n".join(text for text in before if text not in after)
-        decisions = self._gate.decide_together(_write(put, evidence._replace(replaces=replaced)), texts)
+        decisions = self._gate.decide_together(_write(put, old, evidence._replace(replaces=replaced)), texts)
         if decisions[0].blocked:
             return _Step(None, put, decisions)
         if repairs := {decision.original: decision.text for decision in decisions if decision.repair}:
@@ -222,12 +230,12 @@ def _scope(put: PutOp) -> dict[str, str]:
     return {"namespace": ".".join(put.namespace)}  # LangGraph allows no full stop within a label.
 
 
-def _write(put: PutOp, evidence: Evidence) -> Write:
-    return Write(_KIND, _scope(put), evidence, put._asdict())
+def _write(put: PutOp, old: Item | None, evidence: Evidence) -> Write:
+    return Write(_KIND, _scope(put), evidence, {"put": put._asdict(), "overwrites": _fingerprint(old)})
 
 
 def _put_of(entry: Entry) -> PutOp:
-    return PutOp(**entry.call)._replace(namespace=tuple(entry.call["namespace"]))
+    return PutOp(**entry.call["put"])._replace(namespace=tuple(entry.call["put"]["namespace"]))
 
 
 def _lookups(ops: Iterable[Op]) -> list[GetOp]:
@@ -240,13 +248,13 @@ def _in_place(steps: Sequence[_Step], results: Iterable[Result], block: SourceBl
     return [next(answers) if step.op else None for step in steps]
 
 
+def _fingerprint(item: Item | None) -> str | None:
+    return item and hashlib.sha256(json.dumps(item.value, default=str).encode()).hexdigest()
+
+
 def _refuse_stale(entry: Entry, current: Item | None) -> None:
     """LangGraph keeps no history, so what a restore overwrites is gone."""
-    if current is None:
-        return
-    # Some stores give UTC with no zone.
-    written = current.updated_at.replace(tzinfo=current.updated_at.tzinfo or datetime.UTC)
-    if written > datetime.datetime.fromisoformat(entry.created_at):
+    if current and _fingerprint(current) != entry.call["overwrites"]:
         raise InputError(
             f"The item that entry {entry.id} would overwrite has changed since. Merge them yourself, then purge it."
         )

@@ -1,6 +1,8 @@
 """LangMem's store manager, with its own input as the source of its writes."""
 
+from collections.abc import Callable
 from copy import copy
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from langchain_core.runnables import Runnable, RunnableConfig
@@ -21,6 +23,8 @@ class GatedManager(Runnable[dict[str, Any], dict[str, Any]]):
             raise TypeError("This manager writes to another store. Make it with store= the gated store.")
         self._store, self._manager = store, copy(manager)
         self._manager._store = store
+        if manager.default_factory:
+            self._manager.default_factory = partial(self._default, manager.default_factory)
         self.namespace = manager.namespace  # ReflectionExecutor reads it.
         if prevent:
             self._manager.memory_manager = copy(manager.memory_manager)
@@ -39,6 +43,12 @@ class GatedManager(Runnable[dict[str, Any], dict[str, Any]]):
         async with block:
             await self._manager.ainvoke(input, config, **kwargs)
         return _answer(block)
+
+    def _default(self, factory: Callable[[RunnableConfig], Any], config: RunnableConfig) -> Any:
+        """The memory that the manager puts into an empty namespace does not come from the conversation."""
+        default = self._manager._coerce_default(factory(config), self._manager.schemas)
+        self._store.exempt(default.model_dump(mode="json"))
+        return default
 
 
 def _answer(block: "SourceBlock") -> dict[str, Any]:
