@@ -249,7 +249,7 @@ def _in_place(steps: Sequence[_Step], results: Iterable[Result], block: SourceBl
 
 
 def _fingerprint(item: Item | None) -> str | None:
-    return item and hashlib.sha256(json.dumps(item.value, default=str).encode()).hexdigest()
+    return hashlib.sha256(json.dumps(item.value, default=str).encode()).hexdigest() if item else None
 
 
 def _refuse_stale(entry: Entry, current: Item | None) -> None:
