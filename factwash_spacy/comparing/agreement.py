@@ -2,14 +2,27 @@
 
 import datetime
 from enum import IntEnum
-from math import isclose
+from math import isclose, prod
 
 from factwash_spacy.reading.dates import HALF_DAY, Clock, Date, Day, resolve
 from factwash_spacy.reading.figures import Figure
 from factwash_spacy.reading.quantities import Bound, Quantity
-from factwash_spacy.reading.units import COUNT, MONEY, RARE, REPEATS, SHARE, TIME, Senses, Unit, identify
+from factwash_spacy.reading.units import (
+    COUNT,
+    MASS,
+    MONEY,
+    RARE,
+    REPEATS,
+    SHARE,
+    TEMPERATURE,
+    TIME,
+    VOLUME,
+    Unit,
+    identify,
+)
 
 # How far, as a share of the figure, each kind of restatement may stray.
+_PENNIES = 0.002
 _CONVERTED = 0.025
 _CALENDAR = 0.09  # Four weeks pass for a month.
 _ROUNDED = 0.12
@@ -51,7 +64,7 @@ def same_number(stored: Quantity, number: float, slack: float = 0) -> bool:
     if stored.step != 1 and abs(gap) <= min(stored.step / 2 * 1.0001, size * _ROUNDED):
         return True
     if stored.bound is Bound.EXACT:
-        return False
+        return abs(gap) < min(stored.step, size * _PENNIES)
     if stored.bound is Bound.ABOUT:
         return abs(gap) <= size * _ROUNDED or abs(gap) <= min(_last_digit(stored.number) / 2, size / 3)
     return 0 <= (gap if stored.bound is Bound.BELOW else -gap) <= size * _BOUNDED
@@ -68,30 +81,33 @@ def _quantities(stored: Quantity, said: Quantity) -> Agreement:
         if equal:
             return Agreement.SAME
         return Agreement.DIFFERENT if stored.ordinal == said.ordinal else Agreement.UNRELATED
-    if stored.unit == said.unit:
-        amounts = Agreement.SAME if equal or _restates(stored, said) else Agreement.DIFFERENT
-    elif stored.unit and said.unit:
-        amounts = max(_measures(stored, said, equal, ours, theirs) for ours in stored.unit for theirs in said.unit)
-    else:
-        amounts = (
-            Agreement.SAME if equal or _restates(stored, said) or _in_standard(stored, said) else Agreement.DIFFERENT
-        )
+    if stored.is_label != said.is_label:
+        return Agreement.SAME if equal else Agreement.UNRELATED
+    amounts = _amounts(stored, said, equal)
     if _is_interval(stored, said) or _is_interval(said, stored):
         return Agreement.SAME
-    if amounts and stored.per and said.per and not _share_a_sense(stored.per, said.per):
+    if amounts and stored.per and said.per and set(stored.per).isdisjoint(said.per):
         return Agreement.UNIT_CHANGED if equal else Agreement.UNKNOWN
     return amounts
 
 
-def _share_a_sense(ours: Senses, theirs: Senses) -> bool:
-    return not set(ours).isdisjoint(theirs)
+def _amounts(stored: Quantity, said: Quantity, equal: bool) -> Agreement:
+    if not (stored.unit and said.unit):
+        return Agreement.SAME if equal or _restates(stored, said) or _in_standard(stored, said) else Agreement.DIFFERENT
+    if not set(stored.unit).isdisjoint(said.unit):
+        return Agreement.SAME if equal or _restates(stored, said) else Agreement.DIFFERENT
+    return max(_converted(stored, said, equal, ours, theirs) for ours in stored.unit for theirs in said.unit)
 
 
 def _restates(stored: Quantity, said: Quantity) -> bool:
-    if same_number(stored, said.number) or (said.within and said.within[0] <= stored.number <= said.within[1]):
+    if stored.bound is said.bound and said.bound in (Bound.ABOVE, Bound.BELOW):
+        # A threshold may be tidied, but not moved.
+        return same_number(stored._replace(bound=Bound.EXACT), said.number, _CONVERTED)
+    if same_number(stored, said.number):
         return True
-    if stored.within and stored.within[0] <= said.number <= stored.within[1] and not said.within:
-        return True
+    for ranged, single in ((stored, said), (said, stored)):
+        if ranged.within and not single.within and ranged.within[0] <= single.number <= ranged.within[1]:
+            return True
     # Speech leaves the scale out ("base is 74"), and "1.200" may be twelve hundred.
     return any(
         short.scale == 1 and isclose(short.number * (1000 if short.step == 0.001 else full.scale), full.number)
@@ -109,39 +125,45 @@ def _in_standard(stored: Quantity, said: Quantity) -> bool:
     return False
 
 
-def _measures(stored: Quantity, said: Quantity, equal: bool, ours: Unit, theirs: Unit) -> Agreement:
-    if ours == theirs:
-        return Agreement.SAME if equal or _restates(stored, said) else Agreement.DIFFERENT
+def _converted(stored: Quantity, said: Quantity, equal: bool, ours: Unit, theirs: Unit) -> Agreement:
     if ours.dimension == theirs.dimension == RARE:
         # Without sizes only an equal number can be judged, so nothing else is worth loading quantulum3 for.
         if not equal:
             return Agreement.UNKNOWN
         ours, theirs = identify(ours), identify(theirs)
-        if ours == theirs:
-            return Agreement.SAME
-    if {ours.dimension, theirs.dimension} == {COUNT, MONEY}:
-        return (
-            Agreement.SAME
-            if same_number(stored, ours.from_standard(theirs.to_standard(said.number)))
-            else Agreement.UNRELATED
-        )
     if ours.dimension != theirs.dimension:
-        return Agreement.UNRELATED
+        return _across_dimensions(stored, said, equal, ours, theirs)
     if ours.standard != theirs.standard:
         return Agreement.UNIT_CHANGED if equal else Agreement.UNKNOWN
     converted = ours.from_standard(theirs.to_standard(said.number))
     slack = _CALENDAR if ours.dimension == TIME and max(ours.size, theirs.size) > 1e6 else _CONVERTED
-    if same_number(stored, converted, slack) or (
-        not equal and abs(stored.number - converted) < min(stored.step, converted / 8)
-    ):
+    last_digit = stored.step if ours.dimension == TEMPERATURE else min(stored.step, converted / 8)
+    if same_number(stored, converted, slack) or (not equal and abs(stored.number - converted) < last_digit):
         return Agreement.SAME
     return Agreement.UNIT_CHANGED if equal else Agreement.DIFFERENT
+
+
+def _across_dimensions(stored: Quantity, said: Quantity, equal: bool, ours: Unit, theirs: Unit) -> Agreement:
+    dimensions = {ours.dimension, theirs.dimension}
+    if dimensions == {COUNT, MONEY} and same_number(stored, said.number * theirs.size / ours.size):
+        return Agreement.SAME
+    if not equal:
+        return Agreement.UNRELATED
+    if dimensions == {MASS, VOLUME}:
+        # A millilitre of water weighs a gram.
+        mass, volume = (ours, theirs) if ours.dimension == MASS else (theirs, ours)
+        return Agreement.UNKNOWN if isclose(mass.size, 1000 * volume.size, rel_tol=0.1) else Agreement.UNIT_CHANGED
+    if dimensions == {COUNT, TIME}:
+        return Agreement.UNKNOWN  # A lone "m" may be months, or a man's age.
+    return Agreement.UNIT_CHANGED if dimensions == {MONEY, SHARE} else Agreement.UNRELATED
 
 
 def _is_interval(frequency: Quantity, interval: Quantity) -> bool:
     """Whether "twice a day" is the other's "every 12 hours"."""
     if not (frequency.per and frequency.unit and frequency.unit[0].dimension == REPEATS):
         return False
+    if interval.per:
+        return frequency.number == interval.number and frequency.per == interval.per  # "Two days a week".
     period = frequency.per[0].size
     return any(
         isclose(unit.size * interval.number * frequency.number, period, rel_tol=_CALENDAR) for unit in interval.unit
@@ -150,10 +172,12 @@ def _is_interval(frequency: Quantity, interval: Quantity) -> bool:
 
 def _dates(stored: Date, said: Date, today: datetime.date | None) -> Agreement:
     if stored.shift and said.shift:
-        if stored.shift == said.shift:
-            return Agreement.SAME
-        return Agreement.DIFFERENT if stored.shift.periods and said.shift.periods else Agreement.UNKNOWN
-    if today and not (stored.days and stored.days[0][:3] == (None, None, None) and said.days):
+        one, other = prod(stored.shift), prod(said.shift)
+        if not (one and other):
+            return Agreement.SAME if one == other else Agreement.UNKNOWN
+        # "Last month" may be three weeks ago.
+        return Agreement.SAME if 1 / 3 < one / other < 3 else Agreement.DIFFERENT
+    if today and (said.shift or not stored.is_weekday):
         ours, theirs = resolve(stored, today) if stored.shift else stored.days, resolve(said, today)
     else:
         ours, theirs = stored.days, said.days

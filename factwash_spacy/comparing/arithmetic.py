@@ -1,12 +1,13 @@
 """A derived number that is stored without the inputs that would let a reader redo it."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from factwash_spacy.comparing.agreement import Agreement, agreement
-from factwash_spacy.comparing.alignment import AlignedClaim, Comparison
+from factwash_spacy.comparing.alignment import Comparison
 from factwash_spacy.comparing.finding import Finding, Offsets
-from factwash_spacy.comparing.nearby import claimed_figures, figures_near, figures_spelt_alike
+from factwash_spacy.comparing.nearby import FiguredClaim, figured_claims, figures_near, figures_spelt_alike, offsets_of
 from factwash_spacy.reading.derivations import Operation, Working, is_amount, marks_of, working_of, workings
 from factwash_spacy.reading.figures import Figure, quantities_in
 from factwash_spacy.reading.patterns import Kind
@@ -19,6 +20,7 @@ _REACH = 3
 # How many sentences of the memory, each way, may hold a result's inputs.
 _MEMORY_REACH = 40
 _MOST_LISTED = 8
+_MOST_STATEMENTS = 3
 
 
 class Term(NamedTuple):
@@ -40,39 +42,43 @@ class Derivation(NamedTuple):
 
 def derivations(comparison: Comparison, claim: int) -> list[Derivation]:
     """How the source derives each number that this claim keeps, and which of the inputs the memory has."""
-    return [derivation for _, derivation in _derived(comparison, comparison.claims[claim]) if derivation]
+    return [
+        derivation
+        for figured in figured_claims(comparison)
+        if figured.number == claim
+        for _, derivation in _derived(comparison, figured)
+        if derivation
+    ]
 
 
 def check_arithmetic(comparison: Comparison) -> Iterator[Finding]:
     memory = comparison.memory
-    for number, claim in enumerate(comparison.claims):
+    for claim in figured_claims(comparison):
         for stored, derivation in _derived(comparison, claim):
             if derivation is None:
-                yield from _unfounded_total(comparison, number, stored)
+                yield from _unfounded_total(comparison, claim, stored)
                 continue
-            kept = sum(term.memory is not None for term in derivation.inputs)
-            if kept == len(derivation.inputs) or _recomputes(
-                stored, _listed_with(memory, stored), derivation.operation
-            ):
-                continue
-            if kept or not _is_an_input(comparison, claim, stored):
+            kept, inputs = sum(term.memory is not None for term in derivation.inputs), len(derivation.inputs)
+            if kept < inputs and not _recomputes(stored, _listed_with(memory, stored), derivation.operation):
                 name = FlagName.TRUNCATED if kept else FlagName.BRITTLE
-                admitted = bool(kept) and _admits_partial(memory, stored, kept, len(derivation.inputs))
-                yield Finding(name, number, derivation.inputs_span, derivation.result.memory, minor=admitted)
+                admitted = bool(kept) and _admits_partial(memory, stored, kept, inputs)
+                yield Finding(name, claim.number, derivation.inputs_span, derivation.result.memory, minor=admitted)
 
 
-def _derived(comparison: Comparison, claim: AlignedClaim) -> Iterator[tuple[Quantity, Derivation | None]]:
+def _derived(comparison: Comparison, claim: FiguredClaim) -> Iterator[tuple[Quantity, Derivation | None]]:
     """Each amount of the claim that the source derives, and with None each that the source does not state."""
     source, memory, _ = comparison
-    for stored in claimed_figures(memory, claim):
-        if not (isinstance(stored, Quantity) and is_amount(stored) and claim.sources):
+    for stored in claim.figures:
+        if not (isinstance(stored, Quantity) and is_amount(stored) and claim.anchors):
             continue
-        said = _statements(stored, figures_near(source, claim, _REACH))
-        if not said and not _statements(stored, figures_spelt_alike(source, memory, stored)):
+        said = _statements(stored, figures_near(source, claim.anchors, _REACH))
+        said = said or _statements(stored, figures_spelt_alike(source, memory, stored))
+        if not said:
             yield stored, None
-        for result in said[:3]:
+        for result in said[:_MOST_STATEMENTS]:
             if working := working_of(source, result):
-                yield stored, _describe(comparison, stored, result, working)
+                if not _is_an_input(memory, stored, working):
+                    yield stored, _describe(comparison, stored, result, working)
                 break
 
 
@@ -92,14 +98,10 @@ def _describe(comparison: Comparison, stored: Quantity, result: Quantity, workin
         kept = next((each for each in unused if agreement(each, said) is Agreement.SAME), None)
         if kept and not repeats:
             unused.remove(kept)
-        terms.append(Term(said.number, _offsets(source, said), kept and _offsets(memory, kept)))
+        terms.append(Term(said.number, offsets_of(source, said), kept and offsets_of(memory, kept)))
     return Derivation(
-        working.operation, tuple(terms), Term(result.number, _offsets(source, result), _offsets(memory, stored))
+        working.operation, tuple(terms), Term(result.number, offsets_of(source, result), offsets_of(memory, stored))
     )
-
-
-def _offsets(reading: Reading, quantity: Quantity) -> Offsets:
-    return reading.words.offsets(quantity.start, quantity.end)
 
 
 def _listed_with(memory: Reading, stored: Quantity) -> list[Quantity]:
@@ -113,13 +115,10 @@ def _recomputes(stored: Quantity, listed: list[Quantity], operation: Operation) 
     return any(working.operation is operation or working.operation is not Operation.AVERAGE for working in found)
 
 
-def _is_an_input(comparison: Comparison, claim: AlignedClaim, stored: Quantity) -> bool:
-    """Whether the claim is about another mention of the same number, such as the middle one of an average."""
-    source = comparison.source
-    said = _statements(stored, figures_near(source, claim, 0))
-    best = claim.sources[0]
-    inside = [quantity for quantity in said if best.start <= quantity.start < best.end]
-    return bool(inside) and not any(working_of(source, quantity) for quantity in inside[:3])
+def _is_an_input(memory: Reading, stored: Quantity, working: Working) -> bool:
+    """Whether the claim is about an input that happens to equal the result, as the middle one of an average does."""
+    equal = any(agreement(stored, said) is Agreement.SAME for said in working.inputs)
+    return equal and not any(marks_of(memory, stored)[:3])
 
 
 def _admits_partial(memory: Reading, stored: Quantity, kept: int, inputs: int) -> bool:
@@ -131,16 +130,16 @@ def _admits_partial(memory: Reading, stored: Quantity, kept: int, inputs: int) -
     norms = memory.words.norms
     return any(
         (some.number, all_.number) == (kept, inputs) and "of" in norms[some.end : all_.start]
-        for some, all_ in zip(counts, counts[1:], strict=False)
+        for some, all_ in pairwise(counts)
     ) or any(
         each.number == inputs - kept and not word_class("further").isdisjoint(norms[each.start : each.end + 1])
         for each in counts
     )
 
 
-def _unfounded_total(comparison: Comparison, claim: int, stored: Quantity) -> Iterator[Finding]:
+def _unfounded_total(comparison: Comparison, claim: FiguredClaim, stored: Quantity) -> Iterator[Finding]:
     """A total of the memory's own making, which the inputs that it lists do not give."""
-    source, memory, claims = comparison
+    source, memory, _ = comparison
     listed = [
         each for each in _listed_with(memory, stored) if not each.unit or not stored.unit or each.unit == stored.unit
     ]
@@ -151,13 +150,13 @@ def _unfounded_total(comparison: Comparison, claim: int, stored: Quantity) -> It
         stored, _listed_with(memory, stored), Operation.AVERAGE if marks.average else Operation.SUM
     ):
         return
-    near = figures_near(source, claims[claim], _REACH)
-    said = sorted(_offsets(source, found[0]) for each in listed if (found := _statements(each, near)))
+    near = figures_near(source, claim.anchors, _REACH)
+    said = sorted(offsets_of(source, found[0]) for each in listed if (found := _statements(each, near)))
     if len(said) == len(listed):
         evidence = (
-            f'The inputs that the memory lists do not give its "{memory.text[slice(*_offsets(memory, stored))]}".'
+            f'The inputs that the memory lists do not give its "{memory.text[slice(*offsets_of(memory, stored))]}".'
         )
         admitted = _admits_partial(memory, stored, len(listed), len(near))
         yield Finding(
-            FlagName.TRUNCATED, claim, (said[0][0], said[-1][1]), _offsets(memory, stored), evidence, admitted
+            FlagName.TRUNCATED, claim.number, (said[0][0], said[-1][1]), offsets_of(memory, stored), evidence, admitted
         )

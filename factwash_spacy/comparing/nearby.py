@@ -1,27 +1,50 @@
-"""The figures of a claim, and the source's figures near what the claim aligns with."""
+"""The figures of a claim, and the source's figures near what the claim is about."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from factwash_spacy.comparing.alignment import AlignedClaim
+from factwash_spacy.comparing.alignment import Comparison, is_copy, rank_sentences
+from factwash_spacy.comparing.finding import Offsets
 from factwash_spacy.reading.figures import Figure, figures_in
+from factwash_spacy.reading.language import is_foreign
 from factwash_spacy.reading.text import Reading
 
 _MOST_FIGURES = 60
 _MOST_MENTIONS = 8
+# A source of this many sentences is about one thing, whatever words the memory puts it in.
+_SHORT_SOURCE = 4
 
 
-def claimed_figures(memory: Reading, claim: AlignedClaim) -> list[Figure]:
-    clause = claim.clause
-    return [figure for figure in figures_in(memory, [clause.sentence]) if clause.start <= figure.start < clause.end]
+class FiguredClaim(NamedTuple):
+    number: int
+    """Its index in `Comparison.claims`."""
+    figures: list[Figure]
+    anchors: Sequence[int]
+    """The source's sentences that it is about."""
 
 
-def figures_near(source: Reading, claim: AlignedClaim, reach: int) -> list[Figure]:
-    """Those within so many sentences of an aligned clause, the nearest sentences first."""
+def figured_claims(comparison: Comparison) -> Iterator[FiguredClaim]:
+    """The claims that have a figure. A copy of the whole source has none to check."""
+    source, memory, claims = comparison
+    for number, (clause, sources) in enumerate(() if is_copy(comparison) else claims):
+        figures = [each for each in figures_in(memory, [clause.sentence]) if clause.start <= each.start < clause.end]
+        if not figures:
+            continue
+        if sources:
+            yield FiguredClaim(number, figures, [said.sentence for said in sources])
+        elif not is_foreign(memory.norms_in(clause.sentence)):
+            anchors = [sentence for sentence, _ in rank_sentences(source, clause.keys - source.names, 2)]
+            if not anchors and len(source.sentences) <= _SHORT_SOURCE:
+                anchors = list(range(len(source.sentences)))
+            yield FiguredClaim(number, figures, [at for at in anchors if not is_foreign(source.norms_in(at))])
+
+
+def figures_near(source: Reading, anchors: Sequence[int], reach: int) -> list[Figure]:
+    """Those within so many sentences of an anchor, the nearest sentences first."""
     found: list[Figure] = []
-    aligned = [clause.sentence for clause in claim.sources]
     seen: set[int] = set()
-    for distance in range(reach + 1):
-        ring = dict.fromkeys(at for each in aligned for at in (each + distance, each - distance) if at not in seen)
+    for distance in range(min(reach + 1, len(source.sentences))):
+        ring = dict.fromkeys(at for each in anchors for at in (each + distance, each - distance) if at not in seen)
         seen.update(ring)
         found += figures_in(source, ring)
         if len(found) > _MOST_FIGURES:
@@ -31,5 +54,9 @@ def figures_near(source: Reading, claim: AlignedClaim, reach: int) -> list[Figur
 
 def figures_spelt_alike(source: Reading, memory: Reading, figure: Figure) -> list[Figure]:
     """Those of the sentences, anywhere in the source, that have one of this figure's words."""
-    keys: Sequence[str] = memory.words.keys[figure.start : figure.end]
+    keys = memory.keys_in(figure.start, figure.end)
     return figures_in(source, sorted({at for key in keys for at in source.index.get(key, ())[-_MOST_MENTIONS:]}))
+
+
+def offsets_of(reading: Reading, figure: Figure) -> Offsets:
+    return reading.words.offsets(figure.start, figure.end)

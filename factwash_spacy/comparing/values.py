@@ -4,21 +4,21 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from factwash_spacy.comparing.agreement import Agreement, agreement
-from factwash_spacy.comparing.alignment import AlignedClaim, Comparison
+from factwash_spacy.comparing.alignment import Comparison
 from factwash_spacy.comparing.finding import Finding, Offsets
-from factwash_spacy.comparing.inference import is_inferred
-from factwash_spacy.comparing.nearby import claimed_figures, figures_near, figures_spelt_alike
-from factwash_spacy.reading.figures import Figure, day_of_speaking, figures_in
-from factwash_spacy.reading.dates import Date
+from factwash_spacy.comparing.inference import is_inferred, is_respelt
+from factwash_spacy.comparing.nearby import FiguredClaim, figured_claims, figures_near, figures_spelt_alike, offsets_of
+from factwash_spacy.comparing.rivalry import ENOUGH, IN_SENTENCE, misplaced, nearness, rivalry
+from factwash_spacy.reading.dates import Date, Day
+from factwash_spacy.reading.figures import Figure, day_of_speaking, figures_in, is_in_header, quantities_in
+from factwash_spacy.reading.patterns import Kind
 from factwash_spacy.reading.quantities import Quantity
 from factwash_spacy.reading.text import Reading
-from factwash_spacy.reading.vocabulary import word_class
 from factwash_spacy.report import FlagName
 
-# In sentences from an aligned clause: where a changed figure may stand, and where a faithful one may.
-_RIVAL_REACH = 2
-_SUPPORT_REACH = 40
-_PHRASE_REACH = 6
+# In sentences from an anchor: where a changed figure may stand, and where a faithful one may.
+_RIVAL_REACH = 3
+_SUPPORT_REACH = 60
 
 
 class UnitChange(NamedTuple):
@@ -30,43 +30,43 @@ class UnitChange(NamedTuple):
 
 
 def check_values(comparison: Comparison) -> Iterator[Finding]:
-    source, memory, claims = comparison
-    for number, claim in enumerate(claims):
-        for stored in claimed_figures(memory, claim) if claim.sources else ():
+    source, memory, _ = comparison
+    for claim in figured_claims(comparison):
+        for stored in claim.figures:
             if said := _changed_from(comparison, claim, stored):
-                yield Finding(FlagName.VALUE_CHANGED, number, _offsets(source, said), _offsets(memory, stored))
+                yield Finding(
+                    FlagName.VALUE_CHANGED, claim.number, offsets_of(source, said), offsets_of(memory, stored)
+                )
 
 
 def unit_changes(comparison: Comparison) -> list[UnitChange]:
     """The numbers that the memory keeps with another unit, or with none."""
-    source, memory, claims = comparison
+    source, memory, _ = comparison
     changes = []
-    for number, claim in enumerate(claims):
-        for stored in claimed_figures(memory, claim):
+    for claim in figured_claims(comparison):
+        for stored in claim.figures:
             said = _changed_from(comparison, claim, stored)
             changed = said and agreement(stored, said) is Agreement.UNIT_CHANGED
             said = said if changed else _with_its_unit(comparison, claim, stored)
             if said:
-                changes.append(UnitChange(number, _offsets(source, said), _offsets(memory, stored), not changed))
+                changes.append(
+                    UnitChange(claim.number, offsets_of(source, said), offsets_of(memory, stored), not changed)
+                )
     return changes
 
 
-def _with_its_unit(comparison: Comparison, claim: AlignedClaim, stored: Figure) -> Quantity | None:
+def _with_its_unit(comparison: Comparison, claim: FiguredClaim, stored: Figure) -> Quantity | None:
     """The source's quantity, if the memory has made a bare number of it."""
     source, memory, _ = comparison
     if not isinstance(stored, Quantity) or stored.unit or stored.ordinal:
         return None
-    near = figures_near(source, claim, _RIVAL_REACH)
+    near = figures_near(source, claim.anchors, 1)
     same = [said for said in near if isinstance(said, Quantity) and said.number == stored.number]
-    if not same or not all(said.unit and not said.implied for said in same):
+    if not same or not all(said.unit and not said.implied and not said.is_label for said in same):
         return None
     # In "5 mg, later 10" the unit is given once for both.
-    beside = figures_in(memory, [claim.clause.sentence])
-    return None if any(isinstance(each, Quantity) and each.unit == same[0].unit for each in beside) else same[0]
-
-
-def _offsets(reading: Reading, figure: Figure) -> Offsets:
-    return reading.words.offsets(figure.start, figure.end)
+    beside = quantities_in(memory, [memory.sentence_of[stored.start]])
+    return None if any(each.unit == same[0].unit for each in beside) else same[0]
 
 
 def _agreement(source: Reading, stored: Figure, said: Figure) -> Agreement:
@@ -74,106 +74,66 @@ def _agreement(source: Reading, stored: Figure, said: Figure) -> Agreement:
     return agreement(stored, said, day_of_speaking(source, said.start) if dated else None)
 
 
-def _changed_from(comparison: Comparison, claim: AlignedClaim, stored: Figure) -> Figure | None:
+def _changed_from(comparison: Comparison, claim: FiguredClaim, stored: Figure) -> Figure | None:
     """The source's figure that this one replaces, if there is one."""
     source, memory, _ = comparison
-    near = [(said, _agreement(source, stored, said)) for said in figures_near(source, claim, _RIVAL_REACH)]
-    rivals = [(said, how) for said, how in near if how in (Agreement.DIFFERENT, Agreement.UNIT_CHANGED)]
-    if not rivals:
+    near: dict[Agreement, list[Figure]] = {how: [] for how in Agreement}
+    figures = [said for said in figures_near(source, claim.anchors, _RIVAL_REACH) if not is_in_header(source, said)]
+    for said in figures:
+        near[_agreement(source, stored, said)].append(said)
+    if same := near[Agreement.SAME]:
+        different = near[Agreement.DIFFERENT]
+        return misplaced(comparison, stored, same[0], different) if different and len(same) == 1 else None
+    rival = _best_rival(comparison, claim, stored, near)
+    if rival is None or _is_stated(comparison, claim, stored, rival):
         return None
-    if same := [said for said, how in near if how is Agreement.SAME]:
-        return _misplaced(comparison, stored, same, [said for said, _ in rivals])
-    if any(how is Agreement.UNKNOWN and _nearness(source, claim, said) > 1 for said, how in near):
-        return None
-    beside = figures_in(memory, range(claim.clause.sentence - 1, claim.clause.sentence + 2))
-    fits = [
-        (_fit(comparison, claim, stored, said, how), said)
-        for said, how in rivals
+    # A figure that cannot be compared may be the true origin, unless it is part of the rival: "Friday the 14th".
+    open_question = rival not in near[Agreement.UNIT_CHANGED] and any(
+        nearness(comparison, claim, said) >= IN_SENTENCE and not 0 <= said.start - rival.end <= 1
+        for said in near[Agreement.UNKNOWN]
+    )
+    return None if open_question or is_inferred(comparison, stored, rival, figures) else rival
+
+
+def _is_stated(comparison: Comparison, claim: FiguredClaim, stored: Figure, rival: Figure) -> bool:
+    """Whether the source has this figure after all: further off, in a speaker's name, or as the day of speaking."""
+    source, memory, _ = comparison
+    if memory.words.keys[stored.start] in source.names:
+        return True
+    far = figures_near(source, claim.anchors, _SUPPORT_REACH) + figures_spelt_alike(source, memory, stored)
+    names_a_day = isinstance(rival, Date) and rival.shift is not None and rival.shift.days == 1
+    if names_a_day and not _dates_the_telling(memory, stored):
+        far = [said for said in far if not is_in_header(source, said)]
+    elif isinstance(stored, Date) and (today := day_of_speaking(source, rival.start)):
+        far.append(Date(rival.start, rival.end, (Day.of(today),)))
+    return any(_agreement(source, stored, said) is Agreement.SAME for said in far) or is_respelt(source, stored, far)
+
+
+def _dates_the_telling(memory: Reading, stored: Figure) -> bool:
+    """Whether a date may say when this was told ("As of 3 May, ..."), and not when it happened."""
+    sentence = memory.sentence_of[stored.start]
+    leads = stored.start - memory.sentences[sentence].start <= 2
+    return (
+        leads
+        or memory.words.norms[stored.start - 1] != "on"
+        or any(cue.kind is Kind.ATTRIBUTION for cue in memory.cues_in(sentence))
+        or any(isinstance(each, Date) and each.shift for each in figures_in(memory, [sentence]))
+    )
+
+
+def _best_rival(
+    comparison: Comparison, claim: FiguredClaim, stored: Figure, near: dict[Agreement, list[Figure]]
+) -> Figure | None:
+    source, memory, _ = comparison
+    sentence = memory.sentence_of[stored.start]
+    beside = figures_in(memory, range(sentence - 1, sentence + 2))
+    # A figure that the memory also keeps has not been replaced.
+    rivals = [
+        (said, how)
+        for how in (Agreement.UNIT_CHANGED, Agreement.DIFFERENT)
+        for said in near[how]
         if not any(_agreement(source, other, said) is Agreement.SAME for other in beside)
     ]
-    fit, said = max(fits, key=lambda scored: scored[0], default=(0, None))
-    if said is None or fit < 4:
-        return None
-    far = figures_near(source, claim, _SUPPORT_REACH) + figures_spelt_alike(source, memory, stored)
-    if any(_agreement(source, stored, other) is Agreement.SAME for other in far):
-        return None
-    unit_changed = agreement(stored, said) is Agreement.UNIT_CHANGED
-    return said if unit_changed or not is_inferred(comparison, stored, said, [other for other, _ in near]) else None
-
-
-def _nearness(source: Reading, claim: AlignedClaim, said: Figure) -> int:
-    """3 in an aligned clause, 2 in its sentence or in the answer to it, 1 in the next sentence, and otherwise 0."""
-    sentence = source.sentence_of[said.start]
-    nearness = 0
-    for clause in claim.sources:
-        distance = sentence - clause.sentence
-        if clause.start <= said.start < clause.end:
-            return 3
-        answers = distance == 1 and source.norms_in(clause.sentence)[-1] == "?"
-        nearness = max(nearness, 2 if answers or not distance else int(abs(distance) == 1))
-    return nearness
-
-
-def _fit(comparison: Comparison, claim: AlignedClaim, stored: Figure, said: Figure, how: Agreement) -> int:
-    """How surely two figures are given for the same thing: by where they stand, their kind and their neighbours."""
-    source, memory, _ = comparison
-    nearness = _nearness(source, claim, said)
-    ours, theirs = _neighbours(memory, stored), _neighbours(source, said)
-    adjoining = any(one and one == other for one, other in zip(ours, theirs, strict=True))
-    shared = bool(_phrase(memory, stored) & _phrase(source, said))
-    if not (isinstance(stored, Quantity) and isinstance(said, Quantity)):
-        return nearness + 2 + shared
-    if stored.implied or said.implied or stored.ordinal or 1 in (stored.number, said.number):
-        # These words are often idiom: "at first", "one day", "daily life".
-        alike = bool(stored.unit) == bool(said.unit)
-        return nearness + (2 if alike and (adjoining or (shared and stored.unit)) else -3)
-    if how is Agreement.UNIT_CHANGED:
-        return nearness + 4
-    if stored.unit and said.unit:
-        return nearness + 3 + shared
-    # A count of one thing is no rival to a measure, or to a count of another.
-    counted = [noun for (_, noun), figure in ((ours, stored), (theirs, said)) if noun or figure.unit]
-    clash = len(counted) == 2 and not adjoining and (bool(stored.unit or said.unit) or not shared)
-    return nearness + 2 + shared + adjoining - 3 * clash
-
-
-def _neighbours(reading: Reading, figure: Figure) -> tuple[str, str]:
-    """The keys of the word that a figure follows, and of the word that it counts."""
-    first, last, _ = reading.sentences[reading.sentence_of[figure.start]]
-    keys, norms = reading.words.keys, reading.words.norms
-    before = next(filter(None, reversed(keys[max(first, figure.start - 3) : figure.start])), "")
-    after = figure.end + (figure.end < last and norms[figure.end] == "-")
-    return before, keys[after] if after < last else ""
-
-
-def _phrase(reading: Reading, figure: Figure) -> set[str]:
-    """The keys of the words around a figure, up to a comma, an "and" or another number."""
-    first, last, _ = reading.sentences[reading.sentence_of[figure.start]]
-    keys, norms, breaks = reading.words.keys, reading.words.norms, word_class("phrase_break")
-    phrase = set()
-    for side in (
-        range(figure.start - 1, max(first, figure.start - _PHRASE_REACH) - 1, -1),
-        range(figure.end, min(last, figure.end + _PHRASE_REACH)),
-    ):
-        for at in side:
-            if norms[at] in breaks or norms[at][:1].isdigit():
-                break
-            phrase.add(keys[at])
-    return phrase - {""}
-
-
-def _misplaced(comparison: Comparison, stored: Figure, same: list[Figure], rivals: list[Figure]) -> Figure | None:
-    """The right figure, where the memory has taken its neighbour's: "tests 38s, lint 9s" as "tests take 9s"."""
-    source, memory, _ = comparison
-    if len(same) != 1 or not (theirs := _phrase(source, same[0])):
-        return None
-    ours = _phrase(memory, stored)
-    if not ours.isdisjoint(theirs):
-        return None
-    sentence = source.sentence_of[same[0].start]
-    for rival in rivals:
-        if source.sentence_of[rival.start] == sentence and type(rival) is type(stored):
-            phrase = _phrase(source, rival)
-            if phrase and phrase <= ours and len(theirs) <= 2:
-                return rival
-    return None
+    scored = [(rivalry(comparison, claim, stored, said, how, len(rivals) == 1), said) for said, how in rivals]
+    points, rival = max(scored, key=lambda each: each[0], default=(0, None))
+    return rival if points >= ENOUGH else None

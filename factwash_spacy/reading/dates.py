@@ -8,13 +8,16 @@ from functools import cache
 from typing import NamedTuple
 
 from factwash_spacy.reading.numbers import number_at, number_words, word_at
-from factwash_spacy.reading.units import senses
+from factwash_spacy.reading.units import has_unit, senses
 from factwash_spacy.reading.vocabulary import table, word_class
 
 _CLOCK = re.compile(r"(?P<hour>\d\d?)(?:(?P<mark>[:.h])?(?P<minute>[0-5]\d))?(?::\d\d)?(?P<half>[ap]m)?")
 _NUMERIC_DATE = re.compile(r"(\d{1,4})([-/.])(\d\d?)(?:\2(\d{1,4}))?")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 HALF_DAY = 12 * 60
+"""In minutes."""
+DAY = 86_400
+"""In seconds."""
 
 
 class Clock(NamedTuple):
@@ -60,6 +63,10 @@ class Date(NamedTuple):
     """Its readings: "3/4/2027" has two."""
     shift: Shift | None = None
 
+    @property
+    def is_weekday(self) -> bool:
+        return bool(self.days) and self.days[0].weekday is not None and not self.days[0].day
+
 
 @cache
 def date_openers() -> frozenset[str]:
@@ -78,13 +85,17 @@ def moment_at(norms: Sequence[str], start: int) -> Clock | Date | None:
     return _day_first(norms, start) or _clock(norms, start) or _numeric(norms, start) or _year(norms, start)
 
 
+def dates_ago(start: int, end: int, periods: float, seconds: float) -> list[Date]:
+    """The date that "three days ago" gives; none for a period shorter than a day."""
+    return [Date(start, end, shift=Shift(-periods, int(seconds // DAY)))] if seconds >= DAY else []
+
+
 def resolve(date: Date, today: datetime.date) -> tuple[Day, ...]:
     """Every day, month or year that a relative date or a bare weekday can fairly mean. Other dates stay as they are."""
     if date.shift is None:
-        weekday = date.days[0].weekday
-        if weekday is None or date.days[0].day:
+        if not date.is_weekday:
             return date.days
-        return tuple(day for day in _days(today, -13, 13) if day.weekday == weekday)
+        return tuple(day for day in _days(today, -13, 13) if day.weekday == date.days[0].weekday)
     periods, days = date.shift
     if days == 1:
         return _days(today, round(periods), round(periods))
@@ -122,13 +133,16 @@ def _named(norms: Sequence[str], start: int) -> Clock | Date | None:
         return Clock(start, start + 1, (table("calendar")["hours"][norm],), _zone(norms, start + 1))
     plain = norm not in word_class("doubtful_date") or word_at(norms, start - 1) in word_class("date_lead")
     if norm in _names("weekdays"):
-        plain = plain or word_at(norms, start + 1)[:1].isdigit() or "-" in norms[max(start - 1, 0) : start + 2]
+        closes = not word_at(norms, start + 1).isalpha() and word_at(norms, start - 1) not in word_class(
+            "not_before_day"
+        )
+        plain = plain or closes
         return Date(start, start + 1, (Day(weekday=_names("weekdays")[norm]),)) if plain else None
     if norm not in _names("months"):
         return None
     at = start + 1 + (word_at(norms, start + 1) in (".", "the"))
     day, end = _day_number(norms, at)
-    if day and (senses(word_at(norms, end)) or word_at(norms, end) in word_class("meridiem")):
+    if day and (has_unit(norms, end) or word_at(norms, end) in word_class("meridiem")):
         day = None
     year, end = _year_after(norms, end if day else start + 1)
     plain = plain and norms[max(start - 1, 0) : start + 1] not in (["this", "may"], ["to", "march"])
@@ -190,7 +204,7 @@ def _year(norms: Sequence[str], start: int) -> Date | None:
     if not _YEAR.fullmatch(norms[start]):
         return None
     following = word_at(norms, start + 1)
-    if senses(following) and following not in word_class("attached_unit"):
+    if has_unit(norms, start + 1):
         return None
     counts_something = following.endswith("s") and following not in word_class("stop")
     if counts_something and word_at(norms, start - 1) not in word_class("year_lead"):
@@ -238,9 +252,10 @@ def _readings(minutes: int, half: str) -> tuple[int, ...]:
 def _written_time(norms: Sequence[str], start: int) -> tuple[int, int, str, bool] | None:
     """Its minutes, its end, its half of the day, and whether it is plainly a time."""
     match = _CLOCK.fullmatch(word_at(norms, start))
-    if not match or word_at(norms, start + 1) in table("calendar")["directions"] and _spoken_time(norms, start):
+    if not match or word_at(norms, start + 1) == "past":
         return None
-    return 60 * int(match["hour"]) + int(match["minute"] or 0), start + 1, match["half"] or "", match["mark"] == ":"
+    plain = match["mark"] == ":" or (len(match[0]) == 4 and match[0][0] == "0" and word_at(norms, start - 1) == "at")
+    return 60 * int(match["hour"]) + int(match["minute"] or 0), start + 1, match["half"] or "", plain
 
 
 def _spoken_time(norms: Sequence[str], start: int) -> tuple[int, int, str, bool] | None:
@@ -253,7 +268,7 @@ def _spoken_time(norms: Sequence[str], start: int) -> tuple[int, int, str, bool]
     end = number.end if number else start + 1
     direction = calendar["directions"].get(word_at(norms, end))
     hour = number_at(norms, end + bool(direction))
-    if hour and 1 <= hour.value <= 12 and not senses(word_at(norms, hour.end)):
+    if hour and 1 <= hour.value <= 12 and not has_unit(norms, hour.end):
         if part and (direction or norm == "half"):
             return 60 * int(hour.value) + (direction or 1) * part, hour.end, "", True
         if number and word_at(norms, end) == "past":
@@ -261,7 +276,7 @@ def _spoken_time(norms: Sequence[str], start: int) -> tuple[int, int, str, bool]
     if number is None or norm not in number_words("cardinals") or number.value > 12:
         return None
     minute = number_at(norms, end + (word_at(norms, end) == "-"))
-    if minute and 10 <= minute.value < 60 and not minute.ordinal and not senses(word_at(norms, minute.end)):
+    if minute and 10 <= minute.value < 60 and not minute.ordinal and not has_unit(norms, minute.end):
         return (
             int(60 * number.value + minute.value),
             minute.end,

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
-from itertools import combinations
+from itertools import combinations, pairwise
 from math import prod
 from typing import NamedTuple
 
 from factwash_spacy.reading.figures import quantities_in
 from factwash_spacy.reading.patterns import Kind
-from factwash_spacy.reading.quantities import LABEL, Bound, Quantity
+from factwash_spacy.reading.quantities import Bound, Quantity
 from factwash_spacy.reading.text import Reading
 from factwash_spacy.reading.units import SHARE, of_dimension
 from factwash_spacy.reading.vocabulary import word_class
@@ -19,6 +19,8 @@ _MOST_INPUTS = 40
 # Subsets, unlike runs, are tried among the nearest few only: among more, some would add up by chance.
 _NEAREST = 6
 _CUE_REACH = 7
+# In sentences: how far a result that is not called a total may stand from its nearest input.
+_CLOSE = 4
 
 
 class Operation(StrEnum):
@@ -46,10 +48,12 @@ class Marks(NamedTuple):
     """A list of its parts follows."""
 
 
+_NO_MARKS = Marks(False, False, False, False, False)
+
+
 def is_amount(quantity: Quantity) -> bool:
     """Whether it can take part in arithmetic."""
-    named = bool(quantity.unit) and quantity.unit[0].dimension.startswith(LABEL)
-    return quantity.number > 0 and not (quantity.ordinal or quantity.implied or quantity.within or named)
+    return quantity.number > 0 and not (quantity.ordinal or quantity.implied or quantity.within or quantity.is_label)
 
 
 def marks_of(reading: Reading, quantity: Quantity) -> Marks:
@@ -64,7 +68,7 @@ def marks_of(reading: Reading, quantity: Quantity) -> Marks:
     before, around = lemmas[start : quantity.start], lemmas[start:end]
     concluded = any(
         lemma in word_class("result_subject") and following in word_class("result_verb")
-        for lemma, following in zip(before, before[1:], strict=False)
+        for lemma, following in pairwise(before)
     )
     return Marks(
         total=any(cue.kind is Kind.AGGREGATE and start <= cue.end - 1 < end for cue in reading.cues_in(sentence)),
@@ -105,7 +109,7 @@ def run_working(result: Quantity, nearest_first: Sequence[Quantity], operations:
     """The result from an unbroken run of quantities that starts at, or next to, the nearest."""
     alike = _alike(result, nearest_first)
     for skipped in range(2):
-        for end in range(skipped + 2, len(alike) + 1):
+        for end in range(len(alike), skipped + 1, -1):
             for working in _additive(result, tuple(sorted(alike[skipped:end], key=lambda each: each.start))):
                 if working.operation in operations:
                     return working
@@ -116,9 +120,7 @@ def _from_earlier(reading: Reading, result: Quantity, before: list[Quantity], ma
     if len(before) < 2:
         return None
     if not any(marks[:4]):
-        # Three parts that add up just before a sizeable number are no coincidence.
-        working = run_working(result, before[::-1], {Operation.SUM})
-        return working if working and len(working.inputs) > 2 and result.number > 20 * result.step else None
+        return _unannounced(reading, result, before)
     allowed = set(Operation) - {Operation.AVERAGE} if not marks.average else {Operation.AVERAGE, Operation.QUOTIENT}
     if not (marks.result or marks.remainder):
         allowed.discard(Operation.DIFFERENCE)
@@ -128,10 +130,30 @@ def _from_earlier(reading: Reading, result: Quantity, before: list[Quantity], ma
     return found if found and _is_credible(reading, result, found, marks) else None
 
 
+def _unannounced(reading: Reading, result: Quantity, before: list[Quantity]) -> Working | None:
+    """A derivation that no word marks, and that the numbers just before it could hardly bear out by chance."""
+    working = run_working(result, before[::-1], {Operation.SUM}) or next(
+        _multiplicative(result, tuple(before[-2:])), None
+    )
+    if not working or result.number <= 20 * result.step or not _is_credible(reading, result, working, _NO_MARKS):
+        return None
+    between = reading.words.norms[working.inputs[0].start : working.inputs[-1].end + 2]
+    if working.operation is not Operation.SUM:
+        priced = any(each.per for each in working.inputs) or not word_class("price_word").isdisjoint(between)
+        return working if priced and working.operation is Operation.PRODUCT else None
+    distinctive = len(f"{result.number / result.step:.0f}".rstrip("0")) > 2
+    return (
+        working if len(working.inputs) > 2 or distinctive or not word_class("adding_word").isdisjoint(between) else None
+    )
+
+
 def _from_later(reading: Reading, result: Quantity, after: list[Quantity], marks: Marks) -> Working | None:
     if len(after) < 2:
         return None
-    found = run_working(result, after, {Operation.AVERAGE if marks.average else Operation.SUM})
+    if not (marks.total or marks.average or marks.breakdown):
+        return None
+    additive = Operation.DIFFERENCE if marks.remainder and not marks.total else Operation.SUM
+    found = run_working(result, after, {Operation.AVERAGE} if marks.average else {Operation.SUM, additive})
     if found is None and marks.breakdown:
         found = next(_multiplicative(result, tuple(after[:2])), None)
     if found is None:
@@ -140,8 +162,7 @@ def _from_later(reading: Reading, result: Quantity, after: list[Quantity], marks
     last = marks_of(reading, found.inputs[-1])
     if last.remainder or last.total or (last.result and not marks.breakdown):
         return None
-    announced = marks.total or marks.breakdown or (len(found.inputs) > 2 and result.number > 20 * result.step)
-    return found if announced and _is_credible(reading, result, found, marks) else None
+    return found if _is_credible(reading, result, found, marks) else None
 
 
 def _is_credible(reading: Reading, result: Quantity, working: Working, marks: Marks) -> bool:
@@ -152,10 +173,15 @@ def _is_credible(reading: Reading, result: Quantity, working: Working, marks: Ma
         ]
         if word_class("factor_word").isdisjoint(between):
             return False
+        # Rounding lets many a product or a share fit, so its factors must stand together.
+        if reading.sentence_of[working.inputs[-1].start] - reading.sentence_of[working.inputs[0].start] > 3:
+            return False
+    distance = min(abs(reading.sentence_of[result.start] - reading.sentence_of[each.start]) for each in working.inputs)
+    if working.operation is Operation.QUOTIENT and distance > 1:
+        return False
     if result.number > 10 * result.step:
-        return True
-    distance = abs(reading.sentence_of[result.start] - reading.sentence_of[working.inputs[0].start])
-    return (marks.total or marks.remainder or marks.result) and distance <= len(working.inputs) + 1
+        return distance <= (_SENTENCES_BACK if marks.total else _CLOSE)
+    return distance <= 2 and (marks.total or marks.average or (bool(result.unit) and (marks.remainder or marks.result)))
 
 
 def _alike(result: Quantity, quantities: Sequence[Quantity]) -> list[Quantity]:
@@ -211,7 +237,7 @@ def _multiplicative(result: Quantity, inputs: tuple[Quantity, ...]) -> Iterator[
         # Three nights at 120, and 40 for cleaning.
         first, second, third = numbers
         if _gives(result, first * second + third) or _gives(result, first + second * third):
-            yield Working(Operation.SUM, inputs)
+            yield Working(Operation.PRODUCT, inputs)
     else:
         percent = 100 if of_dimension(result.unit, SHARE) else 1
         if any(_gives(result, percent * above / below, rounded=True) for above, below in (numbers, numbers[::-1])):

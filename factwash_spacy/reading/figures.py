@@ -6,22 +6,32 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from factwash_spacy.reading.dates import Clock, Date, date_openers, moment_at
+from factwash_spacy.reading.dates import Clock, Date, date_openers, dates_ago, moment_at
+from factwash_spacy.reading.numbers import word_at
 from factwash_spacy.reading.quantities import Quantity, joined, quantity_at, quantity_openers
 from factwash_spacy.reading.text import Reading
+from factwash_spacy.reading.units import TIME, of_dimension
 from factwash_spacy.reading.vocabulary import word_class
 
 Figure = Quantity | Clock | Date
 
+_MOST_ITEMS = 20
 _LINE_WITH_YEAR = re.compile(r"(?<![^\r\n])[^\r\n]{0,60}?(?<!\d)(?:19|20)\d\d(?!\d)[^\r\n\]]{0,40}")
+
+
+class _Header(NamedTuple):
+    start: int
+    end: int
+    day: datetime.date
 
 
 @dataclass(slots=True)
 class _Known:
     figures: dict[int, list[Figure]] = field(default_factory=dict)
-    headers: list[tuple[int, datetime.date]] | None = None
+    headers: list[_Header] | None = None
 
 
 _KNOWN: WeakKeyDictionary[Reading, _Known] = WeakKeyDictionary()
@@ -44,21 +54,29 @@ def quantities_in(reading: Reading, sentences: Iterable[int]) -> list[Quantity]:
 
 def day_of_speaking(reading: Reading, word: int) -> datetime.date | None:
     """The day on which a word was said: by the last date header before it, or else as the caller gave it."""
+    header = _last_header(reading, word)
+    return header.day if header else reading.source.date
+
+
+def is_in_header(reading: Reading, figure: Figure) -> bool:
+    header = None if isinstance(figure, Quantity) else _last_header(reading, figure.start)
+    return header is not None and figure.start < header.end
+
+
+def _last_header(reading: Reading, word: int) -> _Header | None:
     known = _known(reading)
     if known.headers is None:
-        known.headers = [
-            header for line in _LINE_WITH_YEAR.finditer(reading.text) if (header := _header(reading, line))
-        ]
-    at = bisect_right(known.headers, word, key=lambda header: header[0])
-    return known.headers[at - 1][1] if at else reading.source.date
+        known.headers = list(filter(None, (_header(reading, line) for line in _LINE_WITH_YEAR.finditer(reading.text))))
+    at = bisect_right(known.headers, word, key=lambda header: header.start)
+    return known.headers[at - 1] if at else None
 
 
 def _known(reading: Reading) -> _Known:
     return _KNOWN.get(reading) or _KNOWN.setdefault(reading, _Known())
 
 
-def _header(reading: Reading, line: re.Match[str]) -> tuple[int, datetime.date] | None:
-    """The place and day of a line such as "[Conversation of 14 March 2022]", which holds nothing but a date."""
+def _header(reading: Reading, line: re.Match[str]) -> _Header | None:
+    """A line such as "[Conversation of 14 March 2022]", which holds nothing but a date."""
     words = reading.words.covering(*line.span())
     figures = _read(reading, words.start, words.stop)
     dates = [day.as_date() for figure in figures if isinstance(figure, Date) for day in figure.days if day.day]
@@ -68,7 +86,7 @@ def _header(reading: Reading, line: re.Match[str]) -> tuple[int, datetime.date] 
         and dates[0]
         and all(norm in word_class("date_header") or not norm.isalpha() for norm in said)
     ):
-        return words.start, dates[0]
+        return _Header(words.start, words.stop, dates[0])
     return None
 
 
@@ -91,9 +109,13 @@ def _read(reading: Reading, first: int, last: int) -> list[Figure]:
         elif quantity := quantity_at(norms, start):
             quantities.append(quantity)
             done = quantity.end
+            if word_at(norms, done) == "ago" and (span := of_dimension(quantity.unit, TIME)):
+                moments += dates_ago(quantity.start, done + 1, quantity.number, span[0].size)
     figures = sorted([*moments, *joined(norms, quantities)], key=lambda figure: figure.start)
     return [each._replace(start=each.start + first, end=each.end + first) for each in figures] if first else figures
 
 
 def _numbers_an_item(norms: list[str], start: int) -> bool:
-    return start == 0 and len(norms) > 2 and norms[0].isdigit() and norms[1] in ".)"
+    return (
+        start == 0 and len(norms) > 2 and norms[0].isdecimal() and int(norms[0][:3]) <= _MOST_ITEMS and norms[1] in ".)"
+    )

@@ -84,7 +84,7 @@ def _with_fraction(norms: Sequence[str], number: Number) -> Number:
     if word_at(norms, end) in ("and", "-"):
         rest = [(at, norm) for at, norm in enumerate(norms[end : end + 6], end) if norm != "-"][:3]
         if [norm for _, norm in rest] == ["and", "a", "half"]:
-            return Number(number.value + 0.5, rest[-1][0] + 1, 0.1)
+            return Number(number.value + number.scale / 2, rest[-1][0] + 1, number.scale / 10, number.scale)
     return number
 
 
@@ -116,7 +116,7 @@ def _spelt(norms: Sequence[str], start: int) -> Number | None:
 
 def _group(norms: Sequence[str], start: int, first: bool) -> Number | None:
     if first and word_at(norms, start) in number_words("scales"):
-        return _with_scales(norms, Number(1, start))
+        return _with_fraction(norms, _with_scales(norms, Number(1, start)))
     number = _below_hundred(norms, start)
     if number is None or number.ordinal:
         return number

@@ -7,12 +7,10 @@ from functools import cache
 from typing import NamedTuple
 
 from factwash_spacy.reading.numbers import Number, number_at, number_words, word_at
-from factwash_spacy.reading.units import MONEY, TEMPERATURE, TIME, Senses, Unit, of_dimension, senses, unit_at
+from factwash_spacy.reading.units import MONEY, TEMPERATURE, TIME, Senses, Unit, has_unit, of_dimension, senses, unit_at
 from factwash_spacy.reading.vocabulary import table, word_class
 
-LABEL = "label"
-"""Opens the dimension of a numbered name, such as "Q3" or "v1.4.2"."""
-
+_LABELLED = "label"
 _LABEL = re.compile(r"(?P<series>[a-z]{1,4})(?P<number>\d{1,9}(?:\.\d{1,9})?)|v?(?P<version>\d{1,4}(?:\.\d{1,4}){2,3})")
 _FRACTION = re.compile(r"(\d{1,3})/([1-9]\d{0,2})")
 _PERIOD_REACH = 5
@@ -42,6 +40,11 @@ class Quantity(NamedTuple):
     implied: bool = False
     """No numeral is written: "an hour", "half", "weekly"."""
 
+    @property
+    def is_label(self) -> bool:
+        """Whether it is a numbered name, such as "Q3" or "v1.4.2"."""
+        return bool(self.unit) and self.unit[0].dimension.startswith(_LABELLED)
+
 
 @cache
 def quantity_openers() -> frozenset[str]:
@@ -66,7 +69,7 @@ def joined(norms: Sequence[str], quantities: list[Quantity]) -> list[Quantity]:
     for quantity in quantities[1:]:
         last = done[-1]
         between = norms[last.end : quantity.start]
-        if len(between) < 2 and (whole := _compound(last, quantity, between)):
+        if whole := _compound(norms, last, quantity):
             done[-1] = whole
         elif _is_range(norms, last, quantity, between):
             done[-1:] = _range(last, quantity)
@@ -88,7 +91,7 @@ def _measured(norms: Sequence[str], start: int) -> Quantity | None:
         return _money(norms, first, number, currency)
     unit, end = _unit_after(norms, number)
     if number.suffix and not unit:
-        unit = (Unit(f"{LABEL} {number.suffix}", number.suffix),)
+        unit = (Unit(f"{_LABELLED} {number.suffix}", number.suffix),)
     if not unit and norms[start:end] == ["one"] and _is_pronoun(norms, start):
         return None
     value = number.value
@@ -100,7 +103,10 @@ def _measured(norms: Sequence[str], start: int) -> Quantity | None:
 
 
 def _is_pronoun(norms: Sequence[str], start: int) -> bool:
-    return word_at(norms, start - 1) in word_class("not_a_count") or word_at(norms, start + 1) in word_class("stop")
+    if word_at(norms, start - 1) in word_class("not_a_count"):
+        return True
+    is_ratio = any(number_at(norms, at) for at in (start + 2, start + 3))
+    return word_at(norms, start + 1) in word_class("stop") and not is_ratio
 
 
 def _is_negative(norms: Sequence[str], start: int, end: int) -> bool:
@@ -110,8 +116,8 @@ def _is_negative(norms: Sequence[str], start: int, end: int) -> bool:
 
 def _currency_before(norms: Sequence[str], start: int) -> tuple[Senses, int]:
     before = word_at(norms, start - 1)
-    # A sign between two numbers closes the first; a name such as "euros" never leads.
-    if len(before) > 3 or not senses(before) or (before.isalpha() and len(before) < 2):
+    # A sign or a code may lead its number; a name such as "euros" never does.
+    if not senses(before) or (before.isalpha() and before not in word_class("leading_currency")):
         return (), start
     if found := of_dimension(senses(f"{word_at(norms, start - 2)} {before}"), MONEY):
         return found, start - 2
@@ -134,9 +140,9 @@ def _unit_after(norms: Sequence[str], number: Number) -> tuple[Senses, int]:
         unit, length = unit_at([number.suffix, *norms[end : end + 2]], 0)
         return unit, end + max(length - 1, 0)
     at = end + (word_at(norms, end) in word_class("unit_link"))
-    unit, after = unit_at(norms, at)
-    if not unit or (after == at + 1 and norms[at] in word_class("attached_unit")):
+    if not has_unit(norms, at):
         return (), end
+    unit, after = unit_at(norms, at)
     opens_next_sum = not norms[after - 1].isalnum() and word_at(norms, after)[:1].isdigit()
     return ((), end) if opens_next_sum and of_dimension(unit, MONEY) else (unit, after)
 
@@ -149,7 +155,7 @@ def _fraction(norms: Sequence[str], start: int) -> Quantity | None:
         share, end = int(written[1]) / int(written[2]), start + 1
     elif word_at(norms, at) in denominators and 0 < number_words("cardinals").get(norm, 0) < denominators[norms[at]]:
         share, end = number_words("cardinals")[norm] / denominators[norms[at]], at + 1
-    elif norm == "half" or (norm in denominators and word_at(norms, start - 1) == "a" and word_at(norms, at) == "of"):
+    elif norm == "half" or (norm in denominators and word_at(norms, start - 1) == "a" and _ends_share(norms, start)):
         share, end = 1 / denominators[norm], start + 1
     else:
         return None
@@ -158,10 +164,16 @@ def _fraction(norms: Sequence[str], start: int) -> Quantity | None:
         at += 1
     if word_at(norms, at) in number_words("scales") and (whole := _measured(norms, at)):
         return whole._replace(start=start, number=whole.number * share, step=whole.step / 10)
-    unit, after = unit_at(norms, at)
-    if unit and norms[at] not in word_class("attached_unit"):
+    if has_unit(norms, at):
+        unit, after = unit_at(norms, at)
         return Quantity(start, after, share, unit, step=0.01)
     return Quantity(start, end, 100 * share, senses("%"), bound=Bound.ABOUT, implied=True)
+
+
+def _ends_share(norms: Sequence[str], at: int) -> bool:
+    """Tell "a third of them" and "rose by a third" from "a third time" and "$90 a quarter"."""
+    following = word_at(norms, at + 1)
+    return following in ("of", "off") or (word_at(norms, at - 2) == "by" and not following.isalpha())
 
 
 def _unnumbered(norms: Sequence[str], start: int) -> Quantity | None:
@@ -170,7 +182,7 @@ def _unnumbered(norms: Sequence[str], start: int) -> Quantity | None:
         series = label["series"] or "version"
         # Each part of a version gets four digits, so that no two versions share a number.
         number = label["number"] or "".join(part.zfill(4) for part in label["version"].split("."))
-        return Quantity(start, start + 1, float(number), (Unit(f"{LABEL} {series}", series),))
+        return Quantity(start, start + 1, float(number), (Unit(f"{_LABELLED} {series}", series),))
     if norm in number_words("multiples") and (norm != "once" or _rate(norms, start + 1)[0]):
         return Quantity(start, start + 1, number_words("multiples")[norm], senses("times"))
     if period := table("numbers")["periods"].get(norm):
@@ -182,14 +194,15 @@ def _unnumbered(norms: Sequence[str], start: int) -> Quantity | None:
     if before in word_class("article"):
         if norms[start + 1 : start + 4] == ["and", "a", "half"]:
             return Quantity(start - 1, start + 4, 1.5, senses(norm), step=0.1)
-        if word_at(norms, start - 2) in word_class("duration_lead") or word_at(norms, start + 1) == "ago":
+        continues = word_at(norms, start + 1) == "and" and number_at(norms, start + 2)
+        if continues or word_at(norms, start - 2) in word_class("duration_lead") or word_at(norms, start + 1) == "ago":
             return Quantity(start - 1, start + 1, 1, senses(norm), implied=True)
     return None
 
 
 def _rate(norms: Sequence[str], end: int) -> tuple[Senses, int]:
     """What follows a quantity as "a month", or after its noun as "requests per second"."""
-    for at in range(end, min(end + 3, len(norms))):
+    for at in range(end, min(end + 4, len(norms))):
         norm = norms[at]
         if period := table("numbers")["periods"].get(norm):
             return senses(period), at + 1 if at == end else end
@@ -198,7 +211,7 @@ def _rate(norms: Sequence[str], end: int) -> tuple[Senses, int]:
             if norm in word_class("article"):
                 unit = () if word_at(norms, after) in word_class("date_shift") else of_dimension(unit, TIME)
             return unit, after if unit and at == end else end
-        if not norm.isalpha() or norm in word_class("stop") or norm in quantity_openers():
+        if not norm.isalpha() or (norm in word_class("stop") and norm != "of") or norm in quantity_openers():
             break
     return (), end
 
@@ -218,11 +231,13 @@ def _bounds() -> dict[str, Bound]:
     return {word: bound for bound in (Bound.ABOUT, Bound.ABOVE, Bound.BELOW) for word in word_class(bound.value)}
 
 
-def _compound(first: Quantity, second: Quantity, between: Sequence[str]) -> Quantity | None:
-    if first.implied or second.implied or first.per or (between and between[0] != "and"):
+def _compound(norms: Sequence[str], first: Quantity, second: Quantity) -> Quantity | None:
+    if second.implied or second.ordinal or first.per or norms[first.end : second.start] not in ([], ["and"]):
         return None
+    understood = senses(table("numbers")["smaller_units"].get(norms[first.end - 1], ""))
+    counts_something = word_at(norms, second.end).endswith("s")
     for large in first.unit:
-        for small in second.unit:
+        for small in second.unit or (() if counts_something else understood):
             if large.standard == small.standard and small.size < large.size > second.number * small.size:
                 number = first.number * large.size / small.size + second.number
                 return second._replace(start=first.start, number=number, unit=(small,), bound=first.bound)

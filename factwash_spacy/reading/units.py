@@ -7,7 +7,14 @@ from typing import NamedTuple
 
 from factwash_spacy.reading.vocabulary import table, word_class
 
-MONEY, TIME, SHARE, TEMPERATURE, REPEATS, COUNT = "money", "time", "share", "temperature", "repeats", "count"
+COUNT = "count"
+MASS = "mass"
+MONEY = "money"
+REPEATS = "repeats"
+SHARE = "share"
+TEMPERATURE = "temperature"
+TIME = "time"
+VOLUME = "volume"
 RARE = "rare"
 """The dimension of a unit that quantulum3 has yet to be asked about."""
 
@@ -43,6 +50,12 @@ def unit_at(norms: Sequence[str], start: int) -> tuple[Senses, int]:
             if found := senses(" ".join(norms[start:end])):
                 return found, end
     return (), start
+
+
+def has_unit(norms: Sequence[str], start: int) -> bool:
+    """Whether a unit opens at this word, which stands apart from its number."""
+    unit, end = unit_at(norms, start)
+    return bool(unit) and (end > start + 1 or norms[start] not in word_class("attached_unit"))
 
 
 def of_dimension(unit: Senses, dimension: str) -> Senses:
