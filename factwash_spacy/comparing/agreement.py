@@ -155,7 +155,7 @@ def _across_dimensions(stored: Quantity, said: Quantity, equal: bool, ours: Unit
         return Agreement.UNKNOWN if isclose(mass.size, 1000 * volume.size, rel_tol=0.1) else Agreement.UNIT_CHANGED
     if dimensions == {COUNT, TIME}:
         return Agreement.UNKNOWN  # A lone "m" may be months, or a man's age.
-    return Agreement.UNIT_CHANGED if dimensions == {MONEY, SHARE} else Agreement.UNRELATED
+    return Agreement.UNIT_CHANGED if dimensions == {MONEY, SHARE} and theirs.size == 1 else Agreement.UNRELATED
 
 
 def _is_interval(frequency: Quantity, interval: Quantity) -> bool:

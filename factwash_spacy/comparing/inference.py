@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Iterator
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, permutations
 from math import isclose
 
 from factwash_spacy.comparing.agreement import Agreement, agreement, same_number
@@ -135,8 +135,8 @@ def _is_computed(memory: Reading, stored: Quantity, near: list[Figure]) -> bool:
         return False
     if of_dimension(stored.unit, SHARE):
         numbers = [each.number for each in amounts[:_MOST_INPUTS]]
-        changes = (100 * abs(one - other) / base for one, other in combinations(numbers, 2) for base in (one, other))
-        if any(same_number(stored, change, 0.02) for change in changes) or 100 - stored.number in numbers:
+        shares = (part / whole for one, whole in permutations(numbers, 2) for part in (one, abs(whole - one)))
+        if any(same_number(stored, 100 * share, 0.02) for share in shares) or 100 - stored.number in numbers:
             return True
     averaged = marks_of(memory, stored).average
     for operation, inputs in workings(stored, amounts[:_MOST_INPUTS]):

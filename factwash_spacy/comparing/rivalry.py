@@ -37,7 +37,7 @@ def nearness(comparison: Comparison, claim: FiguredClaim, said: Figure) -> int:
 def rivalry(
     comparison: Comparison, claim: FiguredClaim, stored: Figure, said: Figure, how: Agreement, sole: bool
 ) -> int:
-    """Points for where the source's figure stands, for its kind, for the words it shares, and for being the only one."""
+    """Points for where the source's figure stands, for its kind, for shared words, and for being the only one."""
     source, memory, _ = comparison
     points = nearness(comparison, claim, said)
     shared = not _phrase(memory, stored).isdisjoint(_phrase(source, said))

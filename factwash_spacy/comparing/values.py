@@ -76,7 +76,7 @@ def _agreement(source: Reading, stored: Figure, said: Figure) -> Agreement:
 
 def _changed_from(comparison: Comparison, claim: FiguredClaim, stored: Figure) -> Figure | None:
     """The source's figure that this one replaces, if there is one."""
-    source, memory, _ = comparison
+    source = comparison.source
     near: dict[Agreement, list[Figure]] = {how: [] for how in Agreement}
     figures = [said for said in figures_near(source, claim.anchors, _RIVAL_REACH) if not is_in_header(source, said)]
     for said in figures:

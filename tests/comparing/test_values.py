@@ -255,8 +255,10 @@ def test_unit_changes_tell_a_dropped_unit_from_a_changed_one(memory, expected):
     assert [(source[slice(*each.source)], memory[slice(*each.memory)], each.dropped) for each in found] == expected
 
 
-PIECES = ["0", "1", "2", "3", "5", "12", "31", "99", "2027", "9999", "0001-01-01", "9999-12-31", "31/02/2027", "1,200", "1.5", "½", "²", "٣", "1/0", "24:00", "7:30pm", "9e999", "v1.2.3", "Q3", "5m", "1st", "$", "€", "%", "-", "/", ":", ",", "(", ")", ".", "?", "and", "a", "to", "of", "at", "in", "per", "ago", "one", "twenty", "hundred", "million", "half", "quarter", "past", "point", "May", "Friday", "yesterday", "next", "year", "week", "daily", "twice", "kg", "hours", "°F", "about", "over", "total", "average", "so", "each", "left", "rent", "999999999999999999"]
-TEXTS = st.lists(st.sampled_from(PIECES), max_size=16).map(" ".join)
+PIECES = """0 1 2 3 5 12 31 99 2027 9999 0001-01-01 9999-12-31 31/02/2027 1,200 1.5 ½ ² ٣ 1/0 24:00 7:30pm 9e999 v1.2.3
+Q3 5m 1st $ € % - / : , ( ) . ? and a to of at in per ago one twenty hundred million half quarter past point May Friday
+yesterday next year week daily twice kg hours °F about over total average so each left rent 999999999999999999"""
+TEXTS = st.lists(st.sampled_from(PIECES.split()), max_size=16).map(" ".join)
 
 
 @settings(derandomize=True, deadline=None, max_examples=300)
