@@ -40,6 +40,6 @@ def test_prose_patterns_only_tag():
 
 
 def test_a_condition_that_is_not_tagged_still_binds():
-    source = "The bonus is dependent on board approval."
+    source = "Mia gets the bonus, dependent on board approval."
     assert not tagged(source, "CONDITION")
-    assert check("Mia gets the bonus, dependent on board approval.", "Mia gets the bonus.", mode="rules").verdict.blocks
+    assert check(source, "Mia gets the bonus.", mode="rules").verdict.blocks
