@@ -1,0 +1,1 @@
+"""Fact-checks a Markdown page against its sources."""

@@ -1,0 +1,90 @@
+"""Gates a page's claims against the passages that they restate, and decides which flags are drifts."""
+
+from collections.abc import Iterator, Sequence
+
+from factwash_spacy.gate import Gate
+from factwash_spacy.pages.passages import Passage, content_keys
+from factwash_spacy.pages.report import Checked, Drift, Finding, Kind, Level, Restatement
+from factwash_spacy.pages.text import Excerpt, Place
+from factwash_spacy.report import Flag, FlagName, Report, Severity
+
+NO_COUNTERPART = "The sources have no counterpart."
+# A page may give a total without its inputs, and may add to its sources, so the other flags are no drifts.
+_LEVELS = {
+    FlagName.POLARITY_CHANGED: Level.HIGH,
+    FlagName.VALUE_CHANGED: Level.HIGH,
+    FlagName.SUPERSEDED: Level.HIGH,
+    FlagName.SUBJECT_CHANGED: Level.MEDIUM,
+    FlagName.MANUFACTURED_CONFIDENCE: Level.MEDIUM,
+    FlagName.LAUNDERED: Level.MEDIUM,
+    FlagName.CONDITION_DROPPED: Level.MEDIUM,
+    FlagName.TEMPORAL_SCOPE_DROPPED: Level.LOW,
+    FlagName.BROADENED: Level.LOW,
+    FlagName.WEAKENED: Level.LOW,
+}
+# A docstring's "if" and "may" describe behaviour, and a page shortens them as a matter of course.
+_OF_COMMENTS = (FlagName.POLARITY_CHANGED, FlagName.VALUE_CHANGED)
+# Below this share of a flagged clause's words in the passage, the two may be about different things.
+_LEAST_OVERLAP = 0.7
+
+
+def check_claim(claim: Excerpt, passages: Sequence[Passage], gate: Gate) -> list[Finding]:
+    """A claim drifts only if none of its passages bears it out. Nothing is found if none could be compared."""
+    checked = Checked(Kind.CONTRADICTED, claim.whole())
+    outcomes: list[list[Drift]] = []
+    for passage in passages:
+        window = _Window(passage)
+        if window.text == claim.text:
+            return [checked]
+        report = gate.check(window.text, claim.text)
+        if drifts := list(_drifts(report, claim, window, passage)):
+            outcomes.append(drifts)
+        elif report.verdict.passes:
+            return [checked]
+    return [checked, *min(outcomes, key=lambda drifts: any(drift.fails for drift in drifts))] if outcomes else []
+
+
+class _Window:
+    """A passage's sentence and the next two, which may correct or confirm it."""
+
+    def __init__(self, passage: Passage) -> None:
+        self._sentences = passage.paragraph[passage.index_in_paragraph :][:3]
+        self.text = " ".join(sentence.text for sentence in self._sentences)
+
+    def place(self, start: int, end: int) -> Place:
+        """Cut short where the sentence ends."""
+        for sentence in self._sentences:
+            if start < len(sentence.text):
+                break
+            start, end = start - len(sentence.text) - 1, end - len(sentence.text) - 1
+        return sentence.place(max(start, 0), min(end, len(sentence.text)))
+
+
+def _drifts(report: Report, claim: Excerpt, window: _Window, passage: Passage) -> Iterator[Drift]:
+    added = {flag.claim for flag in report.flags if flag.name is FlagName.ADDED and flag.severity is not Severity.WARN}
+    for flag in report.flags:
+        if flag.claim is None or flag.claim in added or not _counts(flag, report, passage):
+            continue
+        clause = report.claims[flag.claim]
+        said = flag.source_span or next(iter(clause.source_spans), None)
+        keys = content_keys(clause.span.text)
+        if not said or len(keys & content_keys(passage.sentence.text)) < _LEAST_OVERLAP * len(keys):
+            continue
+        shown = claim.place(*(flag.memory_span or clause.span).in_report)
+        source = window.place(*said.in_report)
+        is_value = flag.name is FlagName.VALUE_CHANGED and flag.memory_span != clause.span
+        level = Level.LOW if flag.severity is Severity.WARN else _LEVELS[flag.name]
+        message = f"{flag.name}: {_about_a_page(flag)}"
+        restated = None if is_value or level is Level.LOW else Restatement(claim.whole(), window.text)
+        yield Drift(Kind.CONTRADICTED, level, message, shown, source, "", said.text if is_value else None, restated)
+
+
+def _counts(flag: Flag, report: Report, passage: Passage) -> bool:
+    return flag.name in (_OF_COMMENTS if passage.in_code else _LEVELS)
+
+
+def _about_a_page(flag: Flag) -> str:
+    """The gate's sentence, with "page" for "memory" outside its quotations."""
+    parts = flag.evidence.split('"')
+    parts[::2] = (part.replace("memory", "page") for part in parts[::2])
+    return '"'.join(parts)
