@@ -32,7 +32,7 @@ class Citations:
         self._anchors: dict[Document, set[str]] = {}
 
     def check_sentence(self, sentence: Sentence) -> Iterator[Finding]:
-        cited = [found for found in _CITATION.finditer(sentence.plain.text)]
+        cited = list(_CITATION.finditer(sentence.plain.text))
         # With several citations in a sentence, nothing says which name goes with which.
         mentions = [span.text.partition("(")[0] for span in sentence.code_spans if len(cited) == 1]
         names = [name for name in (mention.rpartition(".")[2] for mention in mentions) if IDENTIFIER.fullmatch(name)]
@@ -46,7 +46,7 @@ class Citations:
                 yield NotChecked("citation", "It may not be a file of the sources.", place)
             else:
                 moved = self._moved(citation["path"])
-                replacement = moved and f"{moved.name}:{citation['lines']}"
+                replacement = f"{moved.name}:{citation['lines']}" if moved else None
                 message = f"There is no file {citation['path']}."
                 yield _stale(message, place, Place(self._sources.roots[0].as_posix()), citation["path"], replacement)
 
@@ -72,7 +72,7 @@ class Citations:
         if link.target.startswith("../../") and terms("forge_pages") & set(link.target.split("/")):
             return NotChecked("citation", "It leads to a page of the repository's host.", link.place)
         moved = self._moved(wanted.name)
-        target = moved and quote(Path(os.path.relpath(moved.path, self._page.path.parent)).as_posix())
+        target = quote(Path(os.path.relpath(moved.path, self._page.path.parent)).as_posix()) if moved else None
         replacement = f"{target}#{fragment}" if target and fragment else target
         return _stale(f"There is no file {wanted.as_posix()}.", link.place, Place(wanted.as_posix()), "", replacement)
 

@@ -94,9 +94,9 @@ class LexedExamples:
             owner = owner if self._declared(owner, lexed) else ""
             at += 2
         equals = first - 1 - (lexed.word(first - 1) == "new")
-        if owner and lexed.word(equals) == "=" and (lexed.starts_line(at) or lexed.word(at) == ";"):
-            if lexed.word(equals - 2) in terms("value_keywords") or lexed.word(equals - 2) == owner:
-                self._types[lexed.word(equals - 1)] = owner
+        declares = lexed.word(equals) == "=" and lexed.word(equals - 2) in {owner, *terms("value_keywords")}
+        if owner and declares and (lexed.starts_line(at) or lexed.word(at) == ";"):
+            self._types[lexed.word(equals - 1)] = owner
 
     def _member(self, lexed: Lexed, at: int, owner: str) -> Iterator[Finding]:
         name = lexed.word(at)

@@ -109,7 +109,7 @@ class PythonExamples(ast.NodeVisitor):
 
     def visit_AnnAssign(self, node: ast.AnnAssign) -> None:
         self.visit(node.annotation)
-        self._bind([node.target], node.value and self.visit(node.value))
+        self._bind([node.target], self.visit(node.value) if node.value else None)
 
     def visit_With(self, node: ast.With) -> None:
         if any(syntax.last_name(item.context_expr) in terms("refusals") for item in node.items):

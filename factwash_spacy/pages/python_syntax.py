@@ -36,6 +36,10 @@ def locate_name(code: Text, node: Located, name: str, after: str = "") -> Place:
     return code.place(start, start + len(name))
 
 
+def _locate_if(code: Text, node: ast.expr | None) -> Place | None:
+    return locate(code, node) if node else None
+
+
 def _offset(code: Text, line: int, column: int) -> int:
     """The tree counts columns in bytes of UTF-8."""
     start = code.line_starts[line - 1]
@@ -70,7 +74,7 @@ def declarations(code: Text, body: list[ast.stmt], owner: str = "") -> Iterator[
             if isinstance(target, ast.Name):
                 yield _declare(Sort.VALUE, target.id, owner, code, node)._replace(
                     annotation=locate(code, node.annotation) if isinstance(node, ast.AnnAssign) else None,
-                    value=node.value and locate(code, node.value),
+                    value=_locate_if(code, node.value),
                 )
 
 
@@ -80,7 +84,7 @@ def describe_function(code: Text, node: Function, owner: str) -> Declaration:
         del parameters[0]
     return _declare(Sort.FUNCTION, node.name, owner, code, node, after="def ")._replace(
         parameters=tuple(parameters),
-        annotation=node.returns and locate(code, node.returns),
+        annotation=_locate_if(code, node.returns),
         has_body=not all(map(_is_placeholder, node.body)),
         decorated=is_decorated(node),
     )
@@ -124,8 +128,7 @@ def _declare(sort: Sort, name: str, owner: str, code: Text, node: ast.stmt, afte
 
 def _parameters(code: Text, arguments: ast.arguments) -> Iterator[Parameter]:
     def parameter(node: ast.arg, default: ast.expr | None = None, stars: str = "") -> Parameter:
-        annotation = node.annotation and locate(code, node.annotation)
-        written = default and locate(code, default)
+        annotation, written = _locate_if(code, node.annotation), _locate_if(code, default)
         return Parameter(node.arg, locate_name(code, node, node.arg), annotation, written, stars)
 
     positional = [*arguments.posonlyargs, *arguments.args]
