@@ -112,11 +112,13 @@ def estimate(figures: Figures, measure: str) -> tuple[float, float, float] | Non
 def describe(figures: Figures, measure: str, *, interval: bool = True) -> str:
     if (found := estimate(figures, measure)) is None:
         return "n/a"
+    value, low, high = found
     if measure == F1:
-        value, ends = f"{found[0]:.3f}", f"{found[1]:.2f}–{found[2]:.2f}"
+        figure, ends = f"{value:.3f}", f"{low:.2f}–{high:.2f}"
     else:
-        value, ends = f"{found[0]:.1%}", f"{100 * found[1]:.0f}–{100 * found[2]:.0f}"
-    return f"{value} ({ends})" if interval else value
+        decimals = 1 if high < 0.1 else 0
+        figure, ends = f"{value:.1%}", f"{100 * low:.{decimals}f}–{100 * high:.{decimals}f}"
+    return f"{figure} ({ends})" if interval else figure
 
 
 def _detection(trials: Sequence[tuple[bool, bool]]) -> Figures:

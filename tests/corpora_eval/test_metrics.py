@@ -63,6 +63,10 @@ def test_pair_figures():
     assert describe(figures, "false blocks") == "25.0% (5–70)"
 
 
+def test_a_narrow_interval_is_not_rounded_to_nothing():
+    assert describe(pair_figures([decision("pass", "PASS")] * 1000), "false blocks") == "0.0% (0.0–0.4)"
+
+
 def test_a_set_with_nothing_to_block_has_no_f1():
     assert describe(pair_figures([decision("pass", "REWRITE LAUNDERED")]), "F1") == "n/a"
 
