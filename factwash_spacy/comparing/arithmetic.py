@@ -8,8 +8,17 @@ from factwash_spacy.comparing.agreement import Agreement, agreement
 from factwash_spacy.comparing.alignment import Comparison
 from factwash_spacy.comparing.finding import Finding, Offsets
 from factwash_spacy.comparing.nearby import FiguredClaim, figured_claims, figures_near, figures_spelt_alike, offsets_of
-from factwash_spacy.reading.derivations import Operation, Working, is_amount, marks_of, working_of, workings
+from factwash_spacy.reading.derivations import (
+    Operation,
+    Working,
+    is_amount,
+    marks_of,
+    may_hold_working,
+    working_of,
+    workings,
+)
 from factwash_spacy.reading.figures import Figure, quantities_in
+from factwash_spacy.reading.numbers import has_numbers
 from factwash_spacy.reading.patterns import Kind
 from factwash_spacy.reading.quantities import Quantity
 from factwash_spacy.reading.text import Reading
@@ -68,10 +77,15 @@ def check_arithmetic(comparison: Comparison) -> Iterator[Finding]:
 def _derived(comparison: Comparison, claim: FiguredClaim) -> Iterator[tuple[Quantity, Derivation | None]]:
     """Each amount of the claim that the source derives, and with None each that the source does not state."""
     source, memory, _ = comparison
-    for stored in claim.figures:
-        if not (isinstance(stored, Quantity) and is_amount(stored) and claim.anchors):
-            continue
-        said = _statements(stored, figures_near(source, claim.anchors, _REACH))
+    amounts = [each for each in claim.figures if isinstance(each, Quantity) and is_amount(each)]
+    if not (amounts and claim.anchors):
+        return
+    sentence = memory.sentence_of[amounts[0].start]
+    if not any(may_hold_working(source, at) for at in claim.anchors) and not has_numbers(memory.norms_in(sentence), 3):
+        return
+    near = figures_near(source, claim.anchors, _REACH)
+    for stored in amounts:
+        said = _statements(stored, near)
         said = said or _statements(stored, figures_spelt_alike(source, memory, stored))
         if not said:
             yield stored, None

@@ -31,7 +31,7 @@ def figured_claims(comparison: Comparison) -> Iterator[FiguredClaim]:
         if not figures:
             continue
         if sources:
-            yield FiguredClaim(number, figures, [said.sentence for said in sources])
+            yield FiguredClaim(number, figures, list(dict.fromkeys(said.sentence for said in sources)))
         elif not is_foreign(memory.norms_in(clause.sentence)):
             anchors = [sentence for sentence, _ in rank_sentences(source, clause.keys - source.names, 2)]
             if not anchors and len(source.sentences) <= _SHORT_SOURCE:
@@ -41,6 +41,8 @@ def figured_claims(comparison: Comparison) -> Iterator[FiguredClaim]:
 
 def figures_near(source: Reading, anchors: Sequence[int], reach: int) -> list[Figure]:
     """Those within so many sentences of an anchor, the nearest sentences first."""
+    if not reach:
+        return figures_in(source, anchors)
     found: list[Figure] = []
     seen: set[int] = set()
     for distance in range(min(reach + 1, len(source.sentences))):

@@ -1,5 +1,6 @@
 """A number, unit, currency, time or date that the memory gives otherwise than the source."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -77,13 +78,15 @@ def _agreement(source: Reading, stored: Figure, said: Figure) -> Agreement:
 def _changed_from(comparison: Comparison, claim: FiguredClaim, stored: Figure) -> Figure | None:
     """The source's figure that this one replaces, if there is one."""
     source = comparison.source
-    near: dict[Agreement, list[Figure]] = {how: [] for how in Agreement}
-    figures = [said for said in figures_near(source, claim.anchors, _RIVAL_REACH) if not is_in_header(source, said)]
-    for said in figures:
-        near[_agreement(source, stored, said)].append(said)
-    if same := near[Agreement.SAME]:
-        different = near[Agreement.DIFFERENT]
-        return misplaced(comparison, stored, same[0], different) if different and len(same) == 1 else None
+    # Most figures are found unchanged in the aligned sentences, and then nothing else is read.
+    for reach in (0, _RIVAL_REACH):
+        figures = [said for said in figures_near(source, claim.anchors, reach) if not is_in_header(source, said)]
+        near: dict[Agreement, list[Figure]] = defaultdict(list)
+        for said in figures:
+            near[_agreement(source, stored, said)].append(said)
+        if same := near[Agreement.SAME]:
+            different = near[Agreement.DIFFERENT]
+            return misplaced(comparison, stored, same[0], different) if different and len(same) == 1 else None
     rival = _best_rival(comparison, claim, stored, near)
     if rival is None or _is_stated(comparison, claim, stored, rival):
         return None

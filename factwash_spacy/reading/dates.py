@@ -82,6 +82,8 @@ def moment_at(norms: Sequence[str], start: int) -> Clock | Date | None:
         return _named(norms, start) or _relative(norms, start)
     if senses(word_at(norms, start - 1)) and not norms[start - 1].isalnum():
         return None
+    if norms[start].isdecimal() and len(norms[start]) < 4 and _moment_words().isdisjoint(norms[start + 1 : start + 5]):
+        return None
     return _day_first(norms, start) or _clock(norms, start) or _numeric(norms, start) or _year(norms, start)
 
 
@@ -120,6 +122,12 @@ def _days(today: datetime.date, first: int, last: int) -> tuple[Day, ...]:
 def _names(kind: str) -> dict[str, int]:
     first = 1 if kind == "months" else 0
     return {name: number for number, names in enumerate(table("calendar")[kind], first) for name in names.split()}
+
+
+@cache
+def _moment_words() -> frozenset[str]:
+    """The words without which a small whole number opens no date or time."""
+    return frozenset((*_names("months"), *word_class("meridiem"), *word_class("range_link"), "o'clock", "past"))
 
 
 def _dated(year: int | None, month: int | None, day: int | None) -> Day:
@@ -166,6 +174,8 @@ def _year_after(norms: Sequence[str], end: int) -> tuple[int | None, int]:
 
 def _day_first(norms: Sequence[str], start: int) -> Date | None:
     """Read "9 May 2027", "the ninth of May", the 9 of "9-12 May", and "on the 9th"."""
+    if _names("months").keys().isdisjoint(norms[start + 1 : start + 8]) and word_at(norms, start - 1) != "the":
+        return None
     day, end = _day_number(norms, start)
     if day is None:
         return None
@@ -226,9 +236,11 @@ def _relative(norms: Sequence[str], start: int) -> Date | None:
 
 def _clock(norms: Sequence[str], start: int) -> Clock | None:
     read = _written_time(norms, start) if norms[start][0].isdigit() else None
-    minutes, end, half, plain = read or _spoken_time(norms, start) or (-1, start, "", False)
-    if not 0 <= minutes <= 2 * HALF_DAY:
+    if read is None and (norms[start].isalpha() or word_at(norms, start + 1) == "past"):
+        read = _spoken_time(norms, start)
+    if read is None or not 0 <= read[0] <= 2 * HALF_DAY:
         return None
+    minutes, end, half, plain = read
     if norms[end : end + 1] == ["o'clock"]:
         end, plain = end + 1, True
     if word_at(norms, end) in word_class("meridiem"):

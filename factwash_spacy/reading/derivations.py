@@ -7,6 +7,7 @@ from math import prod
 from typing import NamedTuple
 
 from factwash_spacy.reading.figures import quantities_in
+from factwash_spacy.reading.numbers import has_numbers
 from factwash_spacy.reading.patterns import Kind
 from factwash_spacy.reading.quantities import Bound, Quantity
 from factwash_spacy.reading.text import Reading
@@ -77,6 +78,13 @@ def marks_of(reading: Reading, quantity: Quantity) -> Marks:
         result=concluded or not word_class("result_lead").isdisjoint(before),
         breakdown=not word_class("breakdown_lead").isdisjoint(lemmas[quantity.end : stop]),
     )
+
+
+def may_hold_working(reading: Reading, sentence: int) -> bool:
+    """A quick test of whether there are numbers enough around a sentence for a result and two inputs."""
+    sentences = reading.sentences
+    first, last = max(sentence - _SENTENCES_BACK, 0), min(sentence + _SENTENCES_ON, len(sentences) - 1)
+    return has_numbers(reading.words.norms[sentences[first].start : sentences[last].end], 3)
 
 
 def working_of(reading: Reading, result: Quantity) -> Working | None:

@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
+from operator import attrgetter
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -97,7 +98,9 @@ def _openers() -> frozenset[str]:
 
 def _read(reading: Reading, first: int, last: int) -> list[Figure]:
     norms, openers = reading.words.norms[first:last], _openers()
-    starts = [at for at, norm in enumerate(norms) if norm in openers or (not norm.isalpha() and norm[-1:].isalnum())]
+    starts = [at for at, norm in enumerate(norms) if norm in openers or (not norm.isalpha() and norm[-1].isalnum())]
+    if not starts:
+        return []
     moments: list[Figure] = []
     quantities, done = [], 0
     for start in starts:
@@ -111,8 +114,8 @@ def _read(reading: Reading, first: int, last: int) -> list[Figure]:
             done = quantity.end
             if word_at(norms, done) == "ago" and (span := of_dimension(quantity.unit, TIME)):
                 moments += dates_ago(quantity.start, done + 1, quantity.number, span[0].size)
-    figures = sorted([*moments, *joined(norms, quantities)], key=lambda figure: figure.start)
-    return [each._replace(start=each.start + first, end=each.end + first) for each in figures] if first else figures
+    figures = sorted([*moments, *joined(norms, quantities)], key=attrgetter("start"))
+    return [type(each)(each.start + first, each.end + first, *each[2:]) for each in figures] if first else figures
 
 
 def _numbers_an_item(norms: list[str], start: int) -> bool:

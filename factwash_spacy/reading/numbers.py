@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from factwash_spacy.reading.vocabulary import table, word_class
@@ -39,19 +40,30 @@ def number_words(kind: str) -> dict[str, float]:
     return dict(table("numbers")[kind])
 
 
+@cache
+def _number_openers() -> frozenset[str]:
+    return frozenset((*number_words("cardinals"), *number_words("ordinals"), *number_words("scales")))
+
+
 def word_at(norms: Sequence[str], index: int) -> str:
     return norms[index] if 0 <= index < len(norms) else ""
+
+
+def has_numbers(norms: Sequence[str], least: int) -> bool:
+    """Whether at least so many of these words can open a number."""
+    openers = _number_openers()
+    return any(islice((norm for norm in norms if norm[0].isdigit() or norm in openers), least - 1, None))
 
 
 def number_at(norms: Sequence[str], start: int) -> Number | None:
     """The number that opens at this word of a sentence, with its scale."""
     norm = word_at(norms, start)
     if not norm[:1].isdigit():
-        return _spelt(norms, start)
+        return _spelt(norms, start) if norm in _number_openers() else None
     number = _digits(norm)
     if number is None:
         return None
-    number = number._replace(end=start + 1)
+    number = Number(number.value, start + 1, *number[2:])
     if number.suffix:
         scale = _scale(number.suffix)
         return number.scaled(scale, number.end) if scale else number
