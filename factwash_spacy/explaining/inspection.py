@@ -61,12 +61,15 @@ class Change:
     evidence: str
     source_span: TextSpan | None
     memory_span: TextSpan | None
+    flag: Flag | None = None
+    """The gate's flag that this retells. A dropped unit has none, nor has an added backend's finding."""
 
     def to_dict(self) -> dict[str, Any]:
         return {
             "type": self.type.value,
             "property": self.property,
             "severity": self.severity.value,
+            "flag": self.flag and self.flag.name.value,
             "evidence": self.evidence,
             "source_span": self.source_span and self.source_span._asdict(),
             "memory_span": self.memory_span and self.memory_span._asdict(),
@@ -145,12 +148,12 @@ def _changes(comparison: Comparison, report: Report) -> Iterator[Change]:
         evidence = f'The source has "{said.text}" where the memory has {"a bare " * dropped}"{stored.text}".'
         if dropped:
             units.append(Change(ChangeType.DROPPED, "unit", Status.WARN, evidence, said, stored))
-        elif claim in value_flags:
-            units.append(Change(ChangeType.CHANGED, "unit", _severity(value_flags[claim]), evidence, said, stored))
+        elif flag := value_flags.get(claim):
+            units.append(Change(ChangeType.CHANGED, "unit", _severity(flag), evidence, said, stored, flag))
     retold = {change.memory_span for change in units if change.type is ChangeType.CHANGED}
     for flag in report.flags:
         if flag.name in _RETOLD and not (flag.name is FlagName.VALUE_CHANGED and flag.memory_span in retold):
-            yield Change(*_RETOLD[flag.name], _severity(flag), flag.evidence, flag.source_span, flag.memory_span)
+            yield Change(*_RETOLD[flag.name], _severity(flag), flag.evidence, flag.source_span, flag.memory_span, flag)
     yield from units
 
 

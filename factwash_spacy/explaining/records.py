@@ -16,9 +16,10 @@ from factwash_spacy.gate import Gate, Settings
 from factwash_spacy.policy import IGNORE
 from factwash_spacy.reading.passage import Passage
 from factwash_spacy.reading.patterns import Kind
+from factwash_spacy.reading.scope import scoped_cues
 from factwash_spacy.reading.source import DateLike, Source, SourceLike, as_source, as_text
 from factwash_spacy.repair.fixing import fix
-from factwash_spacy.repair.lost import Lost, lost_speaker, lost_time
+from factwash_spacy.repair.lost import Lost, believer, lost_speaker, lost_time
 from factwash_spacy.report import FORMAT_VERSION, Flag, FlagName, Report, Severity, Verdict
 from factwash_spacy.reporting import build_report
 
@@ -137,17 +138,20 @@ def _read_standing(gate: Gate, source: Source, claim: str) -> tuple[Report, list
     unworded = [*_unworded(gate, comparison, report), *_times(comparison, report)]
     kept = build_report(comparison, unworded, [claim.checked for claim in report.claims], gate.mode, gate.policy)
     flags = {(flag.claim, flag.name): flag for flag in (*kept.flags, *report.flags) if flag.name in _FIELD_OF}
-    return report, [_standing(comparison, flag) for flag in flags.values()]
+    distinct = {(flag.name, flag.source_span): flag for flag in flags.values()}
+    return report, [_standing(comparison, flag) for flag in distinct.values()]
 
 
 def _unworded(gate: Gate, comparison: Comparison, report: Report) -> Iterator[Finding]:
     """The fields must also keep what CLAIM's own wording keeps, so the gate is shown CLAIM with that blanked out."""
     source, memory, _ = comparison
     bare = list(memory.text)
-    for cue in memory.cues:
-        if cue.kind in (Kind.HEDGE, Kind.ATTRIBUTION, Kind.TEMPORAL):
-            start, end = memory.words.offsets(cue.start, cue.end)
-            bare[start:end] = " " * (end - start)
+    for sentence in range(len(memory.sentences)):
+        worded = [(cue.kind, range(cue.start, cue.end)) for cue in memory.cues_in(sentence)]
+        for kind, words in worded + [(one.cue.kind, one.quote) for one in scoped_cues(memory, sentence)]:
+            if kind in (Kind.HEDGE, Kind.ATTRIBUTION, Kind.TEMPORAL):
+                start, end = memory.words.offsets(words.start, words.stop)
+                bare[start:end] = " " * (end - start)
     if "".join(bare) == memory.text:
         return
     ends = [claim.span.end for claim in report.claims]
@@ -173,5 +177,9 @@ def _standing(comparison: Comparison, flag: Flag) -> _Standing:
     if flag.source_span is None:
         return _Standing(flag, flag.evidence, None)
     lost, nobody = Lost.at(comparison.source, flag.source_span), Passage.of("")
-    value = (lost_speaker if flag.name is FlagName.LAUNDERED else lost_time)(lost, nobody)
+    if flag.name is FlagName.LAUNDERED:
+        belief = lost.nearest("believing", 1)
+        value = lost_speaker(lost, nobody) or (believer(lost, belief, nobody) if belief else None)
+    else:
+        value = lost_time(lost, nobody) if flag.name is FlagName.TEMPORAL_SCOPE_DROPPED else None
     return _Standing(flag, " ".join(flag.source_span.text.split()), value)

@@ -108,9 +108,9 @@ def _drafts(source: Reading, fault: Fault, fixer: Fixer | None, notes: list[str]
     if reworded := reword(source, fault):
         yield _Draft(reworded, "reworded")
     yield _Draft(with_quotation(source, fault), "quoted")
-    if fault.alone and any(flag.severity is not Severity.WARN for flag in fault.flags):
+    if fault.detachable and any(flag.severity is not Severity.WARN for flag in fault.flags):
         quoted = quotation(source, fault.evidence)
-        yield _Draft(quoted[0].upper() + quoted[1:], "replaced")
+        yield _Draft(quoted[0].upper() + quoted[1:] if fault.opens else quoted, "replaced")
 
 
 def _attempts(

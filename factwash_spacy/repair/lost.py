@@ -145,6 +145,8 @@ def lost_time(lost: Lost, claim: Passage) -> str | None:
     if earlier.has("opens_time_clause") or opener.start > lost.marked.start + 1:
         return None
     if not earlier.keys and not sentence[end:].keys and lost.marked.stop - 1 in lost.times:
+        if is_in(sentence.norm(lost.marked.stop), "preposition"):
+            return None
         # No comma parts an opening bound from its claim.
         end = lost.marked.stop
     bound = sentence[opener.start : end].without()

@@ -1,5 +1,7 @@
 """Retells a speaker's words in the third person."""
 
+from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 from factwash_spacy.reading.passage import Passage, is_in
@@ -18,8 +20,13 @@ class Voice(NamedTuple):
     def of(cls, source: Reading, sentence: int) -> "Voice":
         turn = source.sentences[sentence].turn
         speaker = name_of(turn)
-        others = {name_of(other) for other in source.turns if other.role not in ("system", "tool")} - {speaker, ""}
-        return cls(speaker, others.pop() if len(others) == 1 else "")
+        parties = _parties(source)
+        return cls(speaker, min(parties - {speaker}) if len(parties) == 2 and speaker in parties else "")
+
+
+@lru_cache(maxsize=2)
+def _parties(source: Reading) -> frozenset[str]:
+    return frozenset(name_of(turn) for turn in source.turns if turn.role not in ("system", "tool")) - {""}
 
 
 def name_of(turn: Turn) -> str:
@@ -47,7 +54,7 @@ def retell(said: Passage, voice: Voice, claim: Passage | None = None) -> str | N
         if is_in(norm, "first_person", "second_person") and said.written(at) != "US":
             name = voice.speaker if is_in(norm, "first_person") else voice.listener
             known = claim is not None and _is_subject(claim, name) and not said.has("third_person_plural")
-            changes = _shift(said, at, name, known)
+            changes = _shift(said, at, name, known or (name in new.values() and is_in(norm, "possessive_determiner")))
             if changes is None:
                 return None
             new |= changes
@@ -90,16 +97,13 @@ def _shift(said: Passage, at: int, name: str, known: bool) -> dict[int, str] | N
 
 
 def _respell(said: Passage, new: dict[int, str]) -> str:
-    """The passage with some words changed, and its contractions spelt out."""
-    starts, ends = said.words.starts, said.words.ends
+    """The passage with some words changed. A contraction is spelt out if it changes, or lacks its apostrophe."""
     pieces = []
-    for at, norm in enumerate(said.norms):
-        index = said.start + at
-        word = said.written(at)
-        if said.is_contracted(at) and "'s" in (norm, said.norm(at + 1)):
-            word = "" if norm == "'s" else word
-        elif said.is_contracted(at):
-            word = norm
-        spaced = at and word and starts[index] != ends[index - 1]
-        pieces.append(" " * bool(spaced) + new.get(at, word))
-    return "".join(pieces).replace("can not", "cannot")
+    for (start, _), group in groupby(range(len(said)), key=lambda at: said[at : at + 1].offsets):
+        places = list(group)
+        written = said.written(places[0])
+        if not new.keys().isdisjoint(places) or (len(places) > 1 and written.isalpha()):
+            written = " ".join(new.get(at, said.norm(at)) for at in places).replace("can not", "cannot")
+        spaced = places[0] > 0 and said[: places[0]].offsets[1] < start
+        pieces.append(" " * spaced + written)
+    return "".join(pieces)

@@ -23,7 +23,8 @@ def quotation(source: Reading, sentences: Iterable[int]) -> str:
     for turn, run in groupby(sentences, key=lambda number: source.sentences[number].turn):
         numbers = list(run)
         said = " ".join(
-            ("… " if number > numbers[0] and number - 1 not in numbers else "") + Passage.sentence(source, number).text
+            ("… " if number > numbers[0] and number - 1 not in numbers else "")
+            + Passage.sentence(source, number).text.removeprefix("> ").removeprefix("- ")
             for number in numbers
         ).removesuffix(".")
         marks = "“”" if '"' in said else '""'

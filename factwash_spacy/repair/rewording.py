@@ -10,7 +10,7 @@ from factwash_spacy.repair import verbs
 from factwash_spacy.repair.faults import Fault
 from factwash_spacy.repair.lost import Lost, believer, lost_condition, lost_speaker, lost_time
 from factwash_spacy.repair.person import naming, third_person
-from factwash_spacy.report import FlagName
+from factwash_spacy.report import Flag, FlagName
 
 _MOST_SIGHTINGS = 20
 
@@ -23,7 +23,7 @@ class _Claim(NamedTuple):
 
 def reword(source: Reading, fault: Fault) -> str | None:
     """The claim with everything put back that its flags point at."""
-    flags = {flag.name: flag for flag in fault.flags}
+    flags = {flag.name: flag for flag in fault.flags if not _is_within_condition(flag, fault)}
     if not flags.keys() <= _STEPS.keys():
         return None
     text: str | None = fault.claim.verbatim
@@ -36,6 +36,13 @@ def reword(source: Reading, fault: Fault) -> str | None:
     return text
 
 
+def _is_within_condition(flag: Flag, fault: Fault) -> bool:
+    """The time in "if it arrives by Friday" comes back with its condition."""
+    conditions = (other.source_span for other in fault.flags if other.name is FlagName.CONDITION_DROPPED)
+    time = flag.source_span if flag.name is FlagName.TEMPORAL_SCOPE_DROPPED else None
+    return any(time and span and time.in_report[0] in range(*span.in_report) for span in conditions)
+
+
 def _is_plain(lost: Lost, claim: Passage) -> bool:
     """A question's words fit no statement, and nothing says which half of "this and that" lost its standing."""
     said = lost.sentence.norms
@@ -46,7 +53,12 @@ def _restore_time(claim: _Claim, lost: Lost) -> str | None:
     if habit := lost.nearest("habit"):
         return verbs.as_habit(claim.words, lost.sentence.lemma(habit.stop))
     bound = lost_time(lost, claim.words)
-    if not bound or claim.words.has("lasting") or bound.partition(" ")[0] in claim.words.norms[-4:]:
+    if (
+        not bound
+        or claim.words.has("lasting")
+        or "," in claim.words.norms
+        or bound.partition(" ")[0] in claim.words.norms[-4:]
+    ):
         return None
     ongoing = any(Passage.of(bound).find("ongoing_time"))
     looks_back = any(Passage.of(bound).find("past_time")) or verbs.tells_of_the_past(lost.sentence)
@@ -75,14 +87,20 @@ def _restore_condition(claim: _Claim, lost: Lost) -> str | None:
 
 def _restore_doubt(claim: _Claim, lost: Lost) -> str | None:
     if verb := lost.nearest("believing"):
-        believes = lost.sentence.lemma(verb.start)
-        name = None if lost.sentence.norm(verb.stop) in ("of", "about", "to") else believer(lost, verb, claim.words)
-        return name and _under(claim, name, third_person(believes))
+        return _restore_belief(claim, lost, verb)
     if modal := lost.nearest("modal"):
         modal_word = lost.sentence.norm(modal.start)
         asked = is_in(lost.sentence.norm(modal.stop), "subject_pronoun")
         return None if asked else verbs.with_modal(claim.words, modal_word, lost.sentence.lemma(modal.stop))
     return _restore_roughness(claim, lost) or _restore_adverb(claim, lost)
+
+
+def _restore_belief(claim: _Claim, lost: Lost, verb: range) -> str | None:
+    believes = third_person(lost.sentence.lemma(verb.start))
+    if believes in claim.words.norms:
+        return claim.words.verbatim
+    name = None if is_in(lost.sentence.norm(verb.stop), "not_a_report") else believer(lost, verb, claim.words)
+    return name and _under(claim, name, believes)
 
 
 def _restore_roughness(claim: _Claim, lost: Lost) -> str | None:
@@ -108,7 +126,7 @@ def _restore_adverb(claim: _Claim, lost: Lost) -> str | None:
     # "Maybe after dinner" doubts a detail, and not the claim.
     narrow = is_in(adverb, "fronted") and is_in(lost.sentence.norm(found.stop), "preposition")
     if narrow or adverb in claim.words.norms:
-        return None
+        return None if narrow else claim.words.verbatim
     inside = (
         None if is_in(adverb, "fronted") else verbs.with_adverb(claim.words, adverb, lost.sentence.lemma(found.stop))
     )
@@ -125,6 +143,8 @@ def _restore_speaker(claim: _Claim, lost: Lost) -> str | None:
         return _around(claim, f"according to {name},", f"according to {name}")
     if any(lost.sentence.find("reporting")) or any(lost.sentence.find("crediting")):
         return None
+    if verb := lost.nearest("believing", 1):
+        return _restore_belief(claim, lost, verb)
     if hearing := lost.nearest("hearing", 1):
         name = None if lost.sentence.has("names_informant") else believer(lost, hearing, claim.words)
         return name and _under(claim, name, "was told" if "told" in lost.sentence.norms else "heard")

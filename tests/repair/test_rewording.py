@@ -1,0 +1,116 @@
+"""Repairs from given flags, as the model raises them: «…» marks the words that the flag points at."""
+
+import pytest
+
+from factwash_spacy.gate import Gate
+from factwash_spacy.reading.source import as_source
+from factwash_spacy.repair.faults import find_faults
+from factwash_spacy.repair.rewording import reword
+from factwash_spacy.report import Flag, FlagName, Severity, TextSpan
+
+
+def reworded(name, marked, memory):
+    source, start, end = marked.replace("«", "").replace("»", ""), marked.index("«"), marked.index("»") - 1
+    gate = Gate(mode="rules")
+    comparison = gate.align(as_source(source), memory)
+    flag = Flag(FlagName(name), Severity.REWRITE, "", "", TextSpan(start, end, source[start:end]), None, 0, "model")
+    (fault,) = find_faults(comparison, gate.compare(comparison), [flag])
+    text = reword(comparison.source, fault)
+    return text and memory.replace(fault.claim.verbatim, text)
+
+
+@pytest.mark.parametrize(
+    ("source", "memory", "repaired"),
+    [
+        (
+            "A man at «the gym» swears the pool is shut.",
+            "The pool is shut",
+            "According to a man at the gym, the pool is shut",
+        ),
+        ("Ola: my aunt «says» the pool is shut", "The pool is shut", "According to Ola's aunt, the pool is shut"),
+        ("Ola: «mum» said the pool is shut", "The pool is shut", "According to Ola's mum, the pool is shut"),
+        ("«Residents say» the pool is shut.", "The pool is shut", "According to residents, the pool is shut"),
+        ("The pool is shut, «according» to Ivo.", "The pool is shut", "According to Ivo, the pool is shut"),
+        ("«Ivo says» that Mira is away.", "Mira is away", "According to Ivo, Mira is away"),
+        ("«Ivo says» it is shut.", "Riverside is shut", "Riverside is shut, according to Ivo"),
+        ("«Ivo told me» he won the race.", "Ivo won the race", "Ivo says that he won the race"),
+        ("«Ivo thinks» the pool is shut.", "The pool is shut", "Ivo thinks that the pool is shut"),
+        ("«I heard» the pool is shut.", "The pool is shut", "The user heard that the pool is shut"),
+        ("«Rumour» has it the pool is shut.", "The pool is shut", "Rumour has it that the pool is shut"),
+        ("«Supposedly» the pool is shut.", "The pool is shut", "The pool is supposedly shut"),
+        ("«She says» the pool is shut.", "The pool is shut", None),
+        ("«Her coach says» the pool is shut.", "The pool is shut", None),
+        ("Ivo never «said» the pool is shut.", "The pool is shut", None),
+        ("«Ivo says» Mira told him the pool is shut.", "The pool is shut", None),
+    ],
+)
+def test_speaker(source, memory, repaired):
+    assert reworded("LAUNDERED", source, memory) == repaired
+
+
+@pytest.mark.parametrize(
+    ("source", "memory", "repaired"),
+    [
+        ("the bus «prob» leaves at six", "The bus leaves at six", "The bus probably leaves at six"),
+        ("The bus «probably» won't come.", "The bus won't come", "The bus probably won't come"),
+        ("«Maybe» the bus is late.", "The bus is late", "Maybe the bus is late"),
+        ("The bus «may» have been late.", "The bus was late", "The bus may have been late"),
+        ("Ola: I «reckon» the bus is late", "The bus is late", "Ola reckons that the bus is late"),
+        ("The bus holds «roughly» 40 people.", "The bus holds 40 people", "The bus holds roughly 40 people"),
+        (
+            "I «might» buy a canoe.",
+            "User owns a red van and will buy a canoe",
+            "User owns a red van and might buy a canoe",
+        ),
+        ("I don't «think» the bus is late.", "The bus is late", None),
+        ("My best «guess» is that the bus is late.", "The bus is late", None),
+        ("The bus comes, «maybe» after dinner.", "The bus comes after dinner", None),
+        ("«Could» the bus be late?", "The bus is late", None),
+        ("The bus is late, «for all I know».", "The bus is late", None),
+    ],
+)
+def test_doubt(source, memory, repaired):
+    assert reworded("MANUFACTURED_CONFIDENCE", source, memory) == repaired
+
+
+@pytest.mark.parametrize(
+    ("source", "memory", "repaired"),
+    [
+        ("«If» Ivo is away, Mira signs the lease.", "Mira signs the lease", "Mira signs the lease if Ivo is away"),
+        ("Mira signs, but only «if Ivo» agrees.", "Mira signs", "Mira signs, but only if Ivo agrees"),
+        ("Ola: I can drive «if» I'm free", "Ola can drive", "Ola can drive if they are free"),
+        ("Ola: the van goes «if» I fix my brakes", "The van goes", "The van goes if Ola fixes their brakes"),
+        ("Ola: the van goes «if» you pay\nIvo: ok", "The van goes", "The van goes if Ivo pays"),
+        ("The van goes «unless» I say so today.", "My van goes", None),
+        ("The van goes «if» I pay.", "My van goes", "My van goes if I pay"),
+        ("Mira signs «if» Ivo agrees.", "Mira signs if the bank calls", "Mira signs if Ivo agrees"),
+        ("Mira signs «if» Ivo agrees.", "If the bank calls, Mira signs", "Mira signs if Ivo agrees"),
+        ("The van goes «if» we pay.", "The van goes", None),
+        ("Mira signs «if» Ivo, Ola and Per agree.", "Mira signs", None),
+        ("«If» Ivo is away Mira signs the lease.", "Mira signs the lease", None),
+        ("Mira will pass «once» the test is done.", "Mira has passed", None),
+        (
+            "The fitter will turn round and leave «if» the room is full. The boiler comes today.",
+            "The boiler comes",
+            None,
+        ),
+    ],
+)
+def test_condition(source, memory, repaired):
+    assert reworded("CONDITION_DROPPED", source, memory) == repaired
+
+
+@pytest.mark.parametrize(
+    ("source", "memory", "repaired"),
+    [
+        ("The lift is out until «Friday».", "The lift is out", "The lift is out until Friday"),
+        ("«Back in 2019» I lived in Berlin.", "User lives in Berlin", "User lived in Berlin back in 2019"),
+        ("Ken was on call «last weekend».", "Ken is on call", "Ken was on call last weekend"),
+        ("I «used to» smoke cigars.", "User smokes cigars", "User used to smoke cigars"),
+        ("Ken has the pager while Jo is «in Peru».", "Ken has the pager", None),
+        ("The shop shuts at four «in winter».", "The shop always shuts at four", None),
+        ("«During the strike» we cycled everywhere.", "The family goes everywhere by bike", None),
+    ],
+)
+def test_time(source, memory, repaired):
+    assert reworded("TEMPORAL_SCOPE_DROPPED", source, memory) == repaired
