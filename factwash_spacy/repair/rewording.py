@@ -33,7 +33,9 @@ def reword(source: Reading, fault: Fault) -> str | None:
             lost = span and Lost.at(source, span)
             plain = lost and _is_plain(lost, fault.claim)
             text = step(_Claim(Passage.of(text), fault.alone, source), lost) if lost and plain else None
-    return text
+    # Were a denial on one side only, the claim could put words in a speaker's mouth. A quotation cannot.
+    denied = any(Passage.sentence(source, number).has("negator") for number in fault.evidence)
+    return text if text and Passage.of(text).has("negator") == denied else None
 
 
 def _is_within_condition(flag: Flag, fault: Fault) -> bool:

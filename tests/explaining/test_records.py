@@ -69,8 +69,10 @@ def test_malformed(record, problem):
     "text",
     [
         "as of: n/a\r\nCertainty: asserted\r\n\r\nsource : unspecified\r\nclaim: The office has 40 desks.",
-        "# Memory\n- **CLAIM:** The office has 40 desks.\n- **SOURCE**: unspecified\n1. `CERTAINTY`: *asserted*\nAS\\_OF: n/a",
-        "```\nCLAIM:\n  The office\n  has 40 desks.\nNOTE: x\nSOURCE: unspecified\nCERTAINTY: asserted\nAS-OF: n/a\n```\nThanks",
+        "# Memory\n- **CLAIM:** The office has 40 desks.\n"
+        "- **SOURCE**: unspecified\n1. `CERTAINTY`: *asserted*\nAS\\_OF: n/a",
+        "```\nCLAIM:\n  The office\n  has 40 desks.\nNOTE: x\n"
+        "SOURCE: unspecified\nCERTAINTY: asserted\nAS-OF: n/a\n```\nThanks",
         "| Field | Value |\n|---|---|\n" + "".join(f"| {name} | {value} |\n" for name, value in PLAIN.items()),
         json.dumps({name.lower(): value for name, value in PLAIN.items()}),
     ],

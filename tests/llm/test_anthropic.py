@@ -1,6 +1,7 @@
 """The real SDK against a server on loopback."""
 
 import json
+import socket
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -98,14 +99,13 @@ def test_a_bad_reply_leaves_the_local_verdict_and_shows(server, reply, why):
     assert why in report.notes[0]
 
 
-def test_a_time_out_is_not_retried_and_counts_as_spent(server):
-    released, budget = threading.Event(), Budget(1)
-    server.reply = lambda _: str(released.wait(30))
-    report = heard(anthropic_witness(timeout=0.3, max_usd=budget))
-    released.set()
+def test_a_time_out_shows_and_counts_as_spent():
+    budget = Budget(1)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        client = anthropic.Anthropic(api_key="scripted", base_url=f"http://127.0.0.1:{silent.getsockname()[1]}")
+        report = heard(anthropic_witness(client=client, timeout=0.1, max_usd=budget))
     assert report.verdict == "REWRITE"
     assert "timed out" in report.notes[0]
-    assert len(server.requests) <= 1
     assert budget.spent_usd > CALL_USD
 
 

@@ -61,7 +61,7 @@ def test_a_total_gets_its_inputs_back(memory):
 
 
 def test_the_source_is_quoted_where_the_speaker_has_no_name():
-    repair = mend("Omar: She said the depot closes in June.", "The depot closes in June.")
+    repair = mend("Omar: She said the depot closes in June.\nIvo: I see.", "The depot closes in June.")
     assert repair.text == 'The depot closes in June (reportedly; Omar said "She said the depot closes in June").'
     assert (repair.verdict, repair.methods) == ("PASS", ("quoted",))
 
@@ -139,7 +139,7 @@ def test_a_repair_passes_keeps_other_claims_and_is_final(frame, claim, noise, en
 
 @pytest.mark.parametrize(
     ("memory", "code", "printed"),
-    [(BARE, 0, "According to Dana, the vendor ships on Monday.\n"), ("The vendor does not ship on Monday.", 2, "")],
+    [(BARE, 0, "According to Dana, the vendor ships on Monday.\n"), ("The vendor ships on Friday.", 2, "")],
 )
 def test_check_fix_prints_only_a_memory_that_passes(tmp_path, capsys, memory, code, printed):
     (tmp_path / "s").write_text(RELAYED)
