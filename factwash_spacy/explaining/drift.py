@@ -1,6 +1,6 @@
 """`drift`: what a chain of rewrites lost, and at which hop."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Unpack
@@ -95,38 +95,57 @@ def drift(
         source, output = chain[earlier], texts[later - 1]
         return inspect(source, output, witness=witness, added_backend=added_backend, date=date, **settings)
 
+    @cache
+    def shown(earlier: int, later: int) -> _Shown:
+        return _Shown(between(earlier, later).changes)
+
     def first_hop(change: Change) -> int | None:
         # Each version is also set against the origin, so that a change made in small steps is placed too.
         hidden = False
         for hop in range(1, len(chain)):
-            step, so_far = between(hop - 1, hop), between(0, hop)
-            if any(_in_same_words(change, other) for other in step.changes):
+            if shown(hop - 1, hop).in_same_words(change):
                 return hop
-            hidden = hidden or step.gate.verdict is Verdict.UNCHECKABLE
-            if any(_at_same_place(change, other) for other in so_far.changes):
+            hidden = hidden or hop in uncheckable
+            so_far = shown(0, hop)
+            if so_far.at_same_place(change) if change.source_span else so_far.in_same_words(change):
                 return None if hidden else hop
         return None
 
     end_to_end = between(0, len(texts))
     hops = tuple(between(hop - 1, hop) for hop in range(1, len(chain)))
+    uncheckable = {at for at, hop in enumerate(hops, 1) if hop.gate.verdict is Verdict.UNCHECKABLE}
     return Drift(hops, end_to_end, {change: first_hop(change) for change in end_to_end.changes})
 
 
-def _at_same_place(change: Change, other: Change) -> bool:
-    """Whether two changes from the origin are one."""
-    if not (change.source_span and other.source_span):
-        return _in_same_words(change, other)
-    (start, end), (other_start, other_end) = change.source_span.in_report, other.source_span.in_report
-    return _kind(change) == _kind(other) and start < other_end and other_start < end
+class _Shown:
+    """An inspection's changes, indexed so that finding one does not mean reading them all."""
+
+    def __init__(self, changes: Iterable[Change]) -> None:
+        self._places: set[tuple[str, str, int]] = set()
+        self._claims: dict[tuple[str, str, str], list[frozenset[str]]] = {}
+        for change in changes:
+            self._places.update(_places(change))
+            keys = _keys(change)
+            for key in keys:
+                self._claims.setdefault((change.type, change.property, key), []).append(keys)
+
+    def at_same_place(self, change: Change) -> bool:
+        """Whether a change of this kind points at the same words of the source."""
+        return not self._places.isdisjoint(_places(change))
+
+    def in_same_words(self, change: Change) -> bool:
+        """Whether a change of this kind is to much the same claim."""
+        keys = _keys(change)
+        postings = sorted((self._claims.get((change.type, change.property, key), []) for key in keys), key=len)
+        # A claim with more than half of these keys has one of the rarer half.
+        rarer = postings[: (len(keys) + 1) // 2]
+        return any(2 * len(keys & other) > len(keys | other) for posting in rarer for other in posting)
 
 
-def _in_same_words(change: Change, other: Change) -> bool:
-    """Whether two changes are of one kind, and touch much the same claim."""
-    if _kind(change) != _kind(other) or not (change.memory_span and other.memory_span):
-        return False
-    ours, theirs = Passage.of(change.memory_span.text).keys, Passage.of(other.memory_span.text).keys
-    return 2 * len(ours & theirs) > len(ours | theirs)
+def _places(change: Change) -> Iterator[tuple[str, str, int]]:
+    characters = range(*change.source_span.in_report) if change.source_span else ()
+    return ((change.type, change.property, character) for character in characters)
 
 
-def _kind(change: Change) -> tuple[str, str]:
-    return change.type, change.property
+def _keys(change: Change) -> frozenset[str]:
+    return Passage.of(change.memory_span.text if change.memory_span else "").keys

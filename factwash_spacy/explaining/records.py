@@ -127,8 +127,8 @@ def _records(record: Record, standing: _Standing) -> bool:
         return certainty != fields.ASSERTED
     if standing.flag.name is FlagName.TEMPORAL_SCOPE_DROPPED:
         return not is_empty(value)
-    if standing.value:
-        return not Passage.of(standing.value).keys.isdisjoint(Passage.of(value).keys)
+    if name := Passage.of(standing.value or "").keys:
+        return not name.isdisjoint(Passage.of(value).keys)
     return not is_empty(value) or (certainty != fields.ASSERTED and Passage.of(standing.said).has("hearsay"))
 
 
@@ -178,7 +178,7 @@ def _standing(comparison: Comparison, flag: Flag) -> _Standing:
         return _Standing(flag, flag.evidence, None)
     lost, nobody = Lost.at(comparison.source, flag.source_span), Passage.of("")
     if flag.name is FlagName.LAUNDERED:
-        belief = lost.nearest("believing", 1)
+        belief = None if any(lost.sentence.find("reporting")) else lost.nearest("believing", 1)
         value = lost_speaker(lost, nobody) or (believer(lost, belief, nobody) if belief else None)
     else:
         value = lost_time(lost, nobody) if flag.name is FlagName.TEMPORAL_SCOPE_DROPPED else None

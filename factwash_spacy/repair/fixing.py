@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Unpack
 from factwash_spacy.gate import Gate, Settings
 from factwash_spacy.llm.backends import BackendError, Fixer, ask_fixer, require_callable
 from factwash_spacy.reading.passage import excerpt
-from factwash_spacy.reading.source import MOST_CHARACTERS, DateLike, Source, SourceLike, as_source
+from factwash_spacy.reading.source import MOST_CHARACTERS, DateLike, Source, SourceLike, as_source, as_text
 from factwash_spacy.reading.text import Reading
 from factwash_spacy.repair.faults import Fault, find_faults
 from factwash_spacy.repair.quoting import quotation, with_quotation
@@ -67,25 +67,14 @@ def fix(
     source: SourceLike, memory: str, fixer: Fixer | None = None, *, date: DateLike = None, **settings: Unpack[Settings]
 ) -> Repair:
     """Put back the speaker, doubt, condition, date or inputs that a memory lost, and gate the result."""
-    return repair(source, Gate(**settings).check(source, memory, date), fixer, date=date, **settings)
-
-
-def repair(
-    source: SourceLike,
-    report: Report,
-    fixer: Fixer | None = None,
-    *,
-    date: DateLike = None,
-    **settings: Unpack[Settings],
-) -> Repair:
-    """`fix`, for a memory that has already been checked against this source."""
     require_callable(fixer, "fixer")
+    gate, said = Gate(**settings), as_source(source, date)
+    comparison = gate.align(said, as_text(memory, "memory"))
+    report = gate.compare(comparison)
     flags = [flag for flag in report.flags if flag.name in _RESTORABLE]
     # Doubt added to a false claim could hide it from the gate, and would not make it true.
     if not flags or any(flag.severity is not Severity.WARN and flag.name not in _RESTORABLE for flag in report.flags):
         return Repair(report, report)
-    gate, said = Gate(**settings), as_source(source, date)
-    comparison = gate.align(said, report.memory)
     faults = find_faults(comparison, report, flags)
     notes: list[str] = []
     drafts = [list(_drafts(comparison.source, fault, fixer, notes)) for fault in faults]

@@ -34,7 +34,12 @@ def with_adverb(claim: Passage, adverb: str, echo: str) -> str | None:
 def with_modal(claim: Passage, modal: str, echo: str) -> str | None:
     """Writes "will ship" as "might ship", and "was late" as "might have been late"."""
     at = main_verb(claim, echo)
-    if at is None or claim.is_contracted(at) or claim[at:].has("joint", "negator") or not at:
+    if (
+        at is None
+        or claim.is_contracted(at)
+        or claim[at:].has("joint", "negator")
+        or (not at and claim.text[0].isupper())
+    ):
         return None
     verb, after = claim.norm(at), claim.norms[at + 1 : at + 3]
     if is_in(verb, "copula") and after == ["going", "to"]:

@@ -111,6 +111,13 @@ def test_to_record_never_asserts_what_the_source_does_not(memory):
     assert to_record(NOTES, memory, mode="rules")["CERTAINTY"] == "unverified"
 
 
+def test_a_speaker_who_is_unsure_of_a_report_is_not_its_source():
+    source = "I think the letter said the rent is frozen."
+    record = to_record(source, "The rent is frozen.", mode="rules")
+    assert "letter" in record["SOURCE"]
+    assert check_record(source, record, mode="rules").verdict == "PASS"
+
+
 def test_to_record_falls_back_on_the_speaker_and_the_day():
     record = to_record("Alice: I am vegetarian.", "Alice is vegetarian.", date="2026-03-02", mode="rules")
     assert (record["SOURCE"], record["AS_OF"]) == ("Alice", "2026-03-02")
