@@ -116,7 +116,7 @@ def _restates(stored: Quantity, said: Quantity) -> bool:
 
 
 def _in_standard(stored: Quantity, said: Quantity) -> bool:
-    """Whether a bare number is the other's full value: "5k" for 5 km, 0.2 for 20%, "2m" for two million."""
+    """Whether a number is the other's full value: "5k" for 5 km, 0.2 for 20%, "2m" for two million."""
     bare, measured = (said, stored) if stored.unit else (stored, said)
     for unit in measured.unit:
         size = 0.01 if unit.dimension == SHARE else unit.size
@@ -193,13 +193,10 @@ def _days(ours: Day, theirs: Day) -> Agreement:
 
 def _names_part(quantity: Quantity, moment: Clock | Date) -> bool:
     """Whether a bare number is the other's time, day or year: "at 7", "7.30", "0730", "the ninth"."""
-    if quantity.unit and quantity.unit[0].dimension != TIME:
-        return False
     number = quantity.number
     if isinstance(moment, Date):
-        return not quantity.unit and any(
-            number in (day.day, day.year, (day.year or 0) % 100 or None) for day in moment.days
-        )
+        parts = (part for day in moment.days for part in (day.day, day.year, day.year and day.year % 100))
+        return number in parts if not quantity.unit else any(number == day.year for day in moment.days)
     times = (divmod(minutes % modulus, 60) for minutes in moment.minutes for modulus in (HALF_DAY, 2 * HALF_DAY))
     return any(
         round(number * 100) == (hour or 12) * 100 + minute or number == hour * 100 + minute for hour, minute in times

@@ -13,7 +13,7 @@ from factwash_spacy.reading.figures import Figure, day_of_speaking
 from factwash_spacy.reading.numbers import number_words, word_at
 from factwash_spacy.reading.quantities import Quantity
 from factwash_spacy.reading.text import Reading
-from factwash_spacy.reading.units import SHARE, TIME, of_dimension, senses
+from factwash_spacy.reading.units import REPEATS, SHARE, TIME, of_dimension, senses
 from factwash_spacy.reading.vocabulary import word_class
 
 _MOST_INPUTS = 7
@@ -27,15 +27,18 @@ _LEAP_YEAR = 2000
 def is_inferred(comparison: Comparison, stored: Figure, rival: Figure, near: list[Figure]) -> bool:
     """Whether the memory's figure is worked out from figures near its rival, and so is no change to it."""
     source, memory, _ = comparison
-    if agreement(stored, rival) is Agreement.UNIT_CHANGED:
-        return _is_unit_corrected(source, stored, rival)
+    if (
+        isinstance(stored, Quantity)
+        and isinstance(rival, Quantity)
+        and agreement(stored, rival) is Agreement.UNIT_CHANGED
+    ):
+        return _is_unit_given(source, stored, rival, near)
     if _is_revised(source, stored, rival):
         return True
     if isinstance(stored, Quantity):
-        told = (number_words("counts").get(norm) for norm in source.norms_in(source.sentence_of[rival.start]))
         lengths = (seconds / unit.size for unit in of_dimension(stored.unit, TIME) for seconds in _spans(near))
         return (
-            stored.number in told
+            _is_tally(comparison, stored, rival)
             or _is_computed(memory, stored, near)
             or any(same_number(stored, each) for each in lengths)
         )
@@ -70,9 +73,11 @@ def _following(source: Reading, figure: Figure, words: int) -> list[str]:
     return source.words.lemmas[figure.end : figure.end + words]
 
 
-def _is_unit_corrected(source: Reading, stored: Figure, rival: Figure) -> bool:
-    """Whether the memory's unit follows on its own, as in "2 tbsp. Sorry, teaspoons"."""
-    assert isinstance(stored, Quantity) and isinstance(rival, Quantity)
+def _is_unit_given(source: Reading, stored: Quantity, rival: Quantity, near: list[Figure]) -> bool:
+    """Whether the memory's unit or rate stands on its own nearby, as in "2 tbsp. Sorry, teaspoons"."""
+    alone = (each.per for each in near if isinstance(each, Quantity) and each.implied and each != rival)
+    if stored.per and stored.per != rival.per and stored.per in alone:
+        return True
     wanted = set(stored.unit) - set(rival.unit) or set(stored.per) - set(rival.per)
     return any(
         not wanted.isdisjoint(senses(word)) and before in word_class("before_bare_unit")
@@ -128,11 +133,24 @@ def _is_counted_on(comparison: Comparison, stored: Clock | Date, rival: Figure, 
     )
 
 
+def _is_tally(comparison: Comparison, stored: Quantity, rival: Figure) -> bool:
+    """Whether it counts what the rival's sentence lists ("they are 4 and 7") or names ("the twins")."""
+    source, memory, _ = comparison
+    norms = source.norms_in(source.sentence_of[rival.start])
+    if stored.number in (number_words("counts").get(norm) for norm in norms):
+        return True
+    noun = word_at(memory.words.keys, stored.end)
+    counts_anew = bool(noun) and not stored.unit and noun != word_at(source.words.keys, rival.end)
+    return counts_anew and "and" in norms and 2 <= stored.number <= norms.count(",") + norms.count("and") + 1
+
+
 def _is_computed(memory: Reading, stored: Quantity, near: list[Figure]) -> bool:
     # The ends of "from 80 to 100" count as amounts here.
     amounts = list(filter(is_amount, (each._replace(within=None) for each in near if isinstance(each, Quantity))))
     if stored.ordinal or not is_amount(stored):
         return False
+    if of_dimension(stored.unit, REPEATS):
+        amounts = [each for each in amounts if each.unit == stored.unit]
     if of_dimension(stored.unit, SHARE):
         numbers = [each.number for each in amounts[:_MOST_INPUTS]]
         shares = (part / whole for one, whole in permutations(numbers, 2) for part in (one, abs(whole - one)))

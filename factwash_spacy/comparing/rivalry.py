@@ -1,9 +1,9 @@
 """Whether two figures that differ are given for the same thing."""
 
-from factwash_spacy.comparing.agreement import Agreement
+from factwash_spacy.comparing.agreement import Agreement, agreement
 from factwash_spacy.comparing.alignment import Comparison
 from factwash_spacy.comparing.nearby import FiguredClaim
-from factwash_spacy.reading.figures import Figure
+from factwash_spacy.reading.figures import Figure, figures_in
 from factwash_spacy.reading.patterns import Kind
 from factwash_spacy.reading.quantities import Quantity
 from factwash_spacy.reading.text import Reading
@@ -13,6 +13,8 @@ ENOUGH = 4
 """The least `rivalry` at which a figure is taken to have been changed."""
 IN_SENTENCE = 2
 
+# In a sentence that corrects, denies or adds up, the label may well belong to the later figure.
+_UNSETTLING = (Kind.RETRACTION, Kind.NEGATION, Kind.AGGREGATE)
 _PHRASE_REACH = 6
 _SHORT_REPLY = 5
 # Bare numbers this many times apart are seldom figures for one thing.
@@ -49,12 +51,16 @@ def rivalry(
     measured = bool(stored.unit and said.unit)
     if _is_idiomatic(memory, stored) or _is_idiomatic(source, said):
         alike = adjoining or shared if measured else adjoining and (stored.ordinal or stored.number != 1)
-        return points + 2 if alike and bool(stored.unit) == bool(said.unit) else 0
+        return points + 2 + (sole and measured) if alike and bool(stored.unit) == bool(said.unit) else 0
     if how is Agreement.UNIT_CHANGED:
         return ENOUGH + points
     slip = _look_alike(stored, said)
     if measured:
-        return points + 3 + shared + slip + sole - 4 * bool(our_noun and their_noun and not shared)
+        sizes = sorted(each.number * each.unit[0].size for each in (stored, said))
+        apart = (our_noun and their_noun and not shared) or (
+            stored.unit != said.unit and sizes[1] > _UNLIKE**2 * sizes[0]
+        )
+        return points + 3 + shared + slip + sole - 4 * bool(apart and not slip)
     # A count of one thing is no rival to a measure, or to a count of another.
     if (our_noun or stored.unit) and (their_noun or said.unit) and not same_noun:
         return points + slip + shared + adjoining - 2 * bool(stored.unit or said.unit)
@@ -68,22 +74,37 @@ def misplaced(comparison: Comparison, stored: Figure, same: Figure, rivals: list
     source, memory, _ = comparison
     sentence = source.sentence_of[same.start]
     theirs, ours = _phrase(source, same), _phrase(memory, stored)
-    if not 0 < len(theirs) <= 2 or not theirs.isdisjoint(memory.words.keys[slice(*_bounds(memory, stored))]):
+    if not 0 < len(theirs) <= 2 or not theirs.isdisjoint(ours):
         return None
-    if any(cue.kind in (Kind.RETRACTION, Kind.NEGATION) for cue in source.cues_in(sentence)):
+    if any(cue.kind in _UNSETTLING for cue in source.cues_in(sentence)):
         return None
     for rival in rivals:
         if source.sentence_of[rival.start] == sentence and _is_parallel(same, rival):
             phrase = _phrase(source, rival)
-            if phrase and phrase <= ours:
+            if 2 * len(phrase & ours) > len(phrase) and _is_accounted_for(memory, stored, theirs, rival):
                 return rival
     return None
+
+
+def _is_accounted_for(memory: Reading, stored: Figure, label: set[str], rival: Figure) -> bool:
+    """Whether the memory leaves this label out, or gives it the rival's figure, so that the two are swapped."""
+    if label.isdisjoint(memory.keys_in(*_bounds(memory, stored))):
+        return not any(agreement(each, rival) is Agreement.SAME for each in _beside(memory, stored))
+    return any(
+        agreement(each, rival) is Agreement.SAME and label <= _phrase(memory, each) for each in _beside(memory, stored)
+    )
+
+
+def _beside(reading: Reading, figure: Figure) -> list[Figure]:
+    return figures_in(reading, [reading.sentence_of[figure.start]])
 
 
 def _is_parallel(one: Figure, other: Figure) -> bool:
     if not (isinstance(one, Quantity) and isinstance(other, Quantity)):
         return False
-    return bool(one.unit) and one.unit == other.unit and not (one.implied or other.implied or one.within)
+    if one.implied or other.implied or one.ordinal or one.within or 1 in (one.number, other.number):
+        return False
+    return one.unit == other.unit and (one.per == other.per or not one.unit)
 
 
 def _is_idiomatic(reading: Reading, quantity: Quantity) -> bool:

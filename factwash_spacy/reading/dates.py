@@ -14,6 +14,7 @@ from factwash_spacy.reading.vocabulary import table, word_class
 _CLOCK = re.compile(r"(?P<hour>\d\d?)(?:(?P<mark>[:.h])?(?P<minute>[0-5]\d))?(?::\d\d)?(?P<half>[ap]m)?")
 _NUMERIC_DATE = re.compile(r"(\d{1,4})([-/.])(\d\d?)(?:\2(\d{1,4}))?")
 _YEAR = re.compile(r"(?:19|20)\d\d")
+_LIVING_YEARS = range(1930, 2050)
 HALF_DAY = 12 * 60
 """In minutes."""
 DAY = 86_400
@@ -72,19 +73,29 @@ class Date(NamedTuple):
 def date_openers() -> frozenset[str]:
     """The words, other than numbers, at which a date or a time can start."""
     calendar = table("calendar")
-    relative = (phrase.split()[0] for phrase in calendar["days"])
+    relative = (phrase.split()[0] for phrase in (*calendar["days"], *calendar["holidays"]))
     return frozenset((*_names("months"), *_names("weekdays"), *calendar["hours"], *calendar["steps"], *relative))
 
 
 def moment_at(norms: Sequence[str], start: int) -> Clock | Date | None:
     """The date or time that opens at this word of a sentence."""
     if norms[start] in date_openers():
-        return _named(norms, start) or _relative(norms, start)
+        return _named(norms, start) or _phrased(norms, start)
     if senses(word_at(norms, start - 1)) and not norms[start - 1].isalnum():
         return None
     if norms[start].isdecimal() and len(norms[start]) < 4 and _moment_words().isdisjoint(norms[start + 1 : start + 5]):
         return None
     return _day_first(norms, start) or _clock(norms, start) or _numeric(norms, start) or _year(norms, start)
+
+
+def bare_hours(norms: Sequence[str], start: int, end: int, number: float) -> list[Clock]:
+    """The time that the number of "dinner is at 7" may also be."""
+    following = word_at(norms, end)
+    if word_at(norms, start - 1) != "at" or number not in range(1, 13):
+        return []
+    if following.isalpha() and following not in word_class("stop") and following not in date_openers():
+        return []
+    return [Clock(start, end, _readings(60 * int(number), _part_of_day(norms, end)), _zone(norms, end))]
 
 
 def dates_ago(start: int, end: int, periods: float, seconds: float) -> list[Date]:
@@ -213,20 +224,24 @@ def _numeric(norms: Sequence[str], start: int) -> Date | None:
 def _year(norms: Sequence[str], start: int) -> Date | None:
     if not _YEAR.fullmatch(norms[start]):
         return None
-    following = word_at(norms, start + 1)
-    if has_unit(norms, start + 1):
-        return None
+    year, following = int(norms[start]), word_at(norms, start + 1)
     counts_something = following.endswith("s") and following not in word_class("stop")
-    if counts_something and word_at(norms, start - 1) not in word_class("year_lead"):
+    # "Rent is 1900" and "2000 words" are amounts.
+    is_amount = counts_something or year % 50 == 0 or year not in _LIVING_YEARS
+    if has_unit(norms, start + 1) or (is_amount and word_at(norms, start - 1) not in word_class("year_lead")):
         return None
-    return Date(start, start + 1, (Day(int(norms[start])),))
+    return Date(start, start + 1, (Day(year),))
 
 
-def _relative(norms: Sequence[str], start: int) -> Date | None:
+def _phrased(norms: Sequence[str], start: int) -> Date | None:
+    """Read "yesterday", "next week" and "Christmas Eve"."""
     calendar = table("calendar")
-    for end in range(min(start + 3, len(norms)), start, -1):
-        if (days := calendar["days"].get(" ".join(norms[start:end]))) is not None:
-            return Date(start, end, shift=Shift(days, 1))
+    for end in range(min(start + 4, len(norms)), start, -1):
+        phrase = " ".join(norms[start:end])
+        if phrase in calendar["days"]:
+            return Date(start, end, shift=Shift(calendar["days"][phrase], 1))
+        if phrase in calendar["holidays"]:
+            return Date(start, end, (Day(None, *calendar["holidays"][phrase]),))
     period = calendar["periods"].get(word_at(norms, start + 1))
     # "The last week" is the end of something, and is not counted from today.
     if period and norms[start] in calendar["steps"] and word_at(norms, start - 1) not in word_class("determiner"):

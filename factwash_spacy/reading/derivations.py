@@ -11,7 +11,7 @@ from factwash_spacy.reading.numbers import has_numbers
 from factwash_spacy.reading.patterns import Kind
 from factwash_spacy.reading.quantities import Bound, Quantity
 from factwash_spacy.reading.text import Reading
-from factwash_spacy.reading.units import SHARE, of_dimension
+from factwash_spacy.reading.units import COUNT, SHARE, of_dimension
 from factwash_spacy.reading.vocabulary import word_class
 
 _SENTENCES_BACK = 16
@@ -73,7 +73,7 @@ def marks_of(reading: Reading, quantity: Quantity) -> Marks:
     )
     return Marks(
         total=any(cue.kind is Kind.AGGREGATE and start <= cue.end - 1 < end for cue in reading.cues_in(sentence)),
-        average=not word_class("average_word").isdisjoint(around),
+        average=not word_class("average_word").isdisjoint(reading.words.norms[start:end]),
         remainder=not word_class("remainder_word").isdisjoint(around),
         result=concluded or not word_class("result_lead").isdisjoint(before),
         breakdown=not word_class("breakdown_lead").isdisjoint(lemmas[quantity.end : stop]),
@@ -185,11 +185,19 @@ def _is_credible(reading: Reading, result: Quantity, working: Working, marks: Ma
         if reading.sentence_of[working.inputs[-1].start] - reading.sentence_of[working.inputs[0].start] > 3:
             return False
     distance = min(abs(reading.sentence_of[result.start] - reading.sentence_of[each.start]) for each in working.inputs)
-    if working.operation is Operation.QUOTIENT and distance > 1:
+    if working.operation is Operation.QUOTIENT and not _is_shared_out(reading, result, marks, distance):
         return False
     if result.number > 10 * result.step:
         return distance <= (_SENTENCES_BACK if marks.total else _CLOSE)
+    if marks.result and reading.sentence_of[working.inputs[0].start] == reading.sentence_of[result.start]:
+        return True
     return distance <= 2 and (marks.total or marks.average or (bool(result.unit) and (marks.remainder or marks.result)))
+
+
+def _is_shared_out(reading: Reading, result: Quantity, marks: Marks, distance: int) -> bool:
+    around = reading.words.lemmas[max(result.start - 3 * _CUE_REACH, 0) : result.end + 2]
+    divided = not word_class("dividing_word").isdisjoint(around)
+    return distance <= 1 and bool(divided or marks.average or result.per or of_dimension(result.unit, SHARE))
 
 
 def _alike(result: Quantity, quantities: Sequence[Quantity]) -> list[Quantity]:
@@ -203,12 +211,17 @@ def _alike(result: Quantity, quantities: Sequence[Quantity]) -> list[Quantity]:
 
 
 def _in_units_of(result: Quantity, quantity: Quantity) -> float:
-    if quantity.unit != result.unit:
-        for ours in result.unit:
-            for theirs in quantity.unit:
-                if ours.standard == theirs.standard:
-                    return quantity.number * theirs.size / ours.size
-    return quantity.number
+    if quantity.unit == result.unit:
+        return quantity.number
+    # Beside "900k", the m of "1.2m" is a scale.
+    if quantity.scale > 1 and (scale := of_dimension(result.unit, COUNT)):
+        return quantity.number / scale[0].size
+    if result.scale > 1 and (scale := of_dimension(quantity.unit, COUNT)):
+        return quantity.number * scale[0].size
+    sizes = (
+        theirs.size / ours.size for ours in result.unit for theirs in quantity.unit if ours.standard == theirs.standard
+    )
+    return quantity.number * next(sizes, 1)
 
 
 def _gives(result: Quantity, number: float, rounded: bool = False) -> bool:

@@ -10,7 +10,7 @@ from operator import attrgetter
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from factwash_spacy.reading.dates import Clock, Date, date_openers, dates_ago, moment_at
+from factwash_spacy.reading.dates import Clock, Date, bare_hours, date_openers, dates_ago, moment_at
 from factwash_spacy.reading.numbers import word_at
 from factwash_spacy.reading.quantities import Quantity, joined, quantity_at, quantity_openers
 from factwash_spacy.reading.text import Reading
@@ -114,6 +114,8 @@ def _read(reading: Reading, first: int, last: int) -> list[Figure]:
             done = quantity.end
             if word_at(norms, done) == "ago" and (span := of_dimension(quantity.unit, TIME)):
                 moments += dates_ago(quantity.start, done + 1, quantity.number, span[0].size)
+            elif not (quantity.unit or quantity.per or quantity.ordinal):
+                moments += bare_hours(norms, start, done, quantity.number)
     figures = sorted([*moments, *joined(norms, quantities)], key=attrgetter("start"))
     return [type(each)(each.start + first, each.end + first, *each[2:]) for each in figures] if first else figures
 

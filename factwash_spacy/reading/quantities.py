@@ -191,12 +191,19 @@ def _unnumbered(norms: Sequence[str], start: int) -> Quantity | None:
         return None
     if before in word_class("every"):
         return Quantity(start - 1, start + 1, 1, senses("times"), senses(norm), implied=True)
-    if before in word_class("article"):
-        if norms[start + 1 : start + 4] == ["and", "a", "half"]:
-            return Quantity(start - 1, start + 4, 1.5, senses(norm), step=0.1)
-        continues = word_at(norms, start + 1) == "and" and number_at(norms, start + 2)
-        if continues or word_at(norms, start - 2) in word_class("duration_lead") or word_at(norms, start + 1) == "ago":
-            return Quantity(start - 1, start + 1, 1, senses(norm), implied=True)
+    if before == "other" and word_at(norms, start - 2) in word_class("every"):
+        return Quantity(start - 2, start + 1, 0.5, senses("times"), senses(norm), implied=True)
+    return _one_period(norms, start) if before in word_class("article") else None
+
+
+def _one_period(norms: Sequence[str], start: int) -> Quantity | None:
+    """Read "for an hour" and "a year and a half", but not the rate in "$5 an hour"."""
+    norm = norms[start]
+    if norms[start + 1 : start + 4] == ["and", "a", "half"]:
+        return Quantity(start - 1, start + 4, 1.5, senses(norm), step=0.1)
+    continues = word_at(norms, start + 1) == "and" and number_at(norms, start + 2)
+    if continues or word_at(norms, start - 2) in word_class("duration_lead") or word_at(norms, start + 1) == "ago":
+        return Quantity(start - 1, start + 1, 1, senses(norm), implied=True)
     return None
 
 

@@ -42,6 +42,10 @@ def faults(source, memory):
         ("We took 9,000 and spent 6,500, leaving a profit of 2,500.", "The profit was 2,500.", "difference"),
         ("I was 92 kg and I'm now 81 kg, so I've lost 11 kg.", "User has lost 11 kg.", "difference"),
         ("There's £350 left: we had £500 and spent £150.", "There is £350 left.", "difference"),
+        ("Spring made 1.2M and summer 900k, 2.1M year to date.", "Revenue is 2.1M.", "sum"),
+        ("Rent 1200\nFood 400\nCar 300\n1900", "User spends 1900.", "sum"),
+        ("The quote was 3,900. They took off 400. The final price is 3,500.", "The price is 3,500.", "difference"),
+        ("Timeout is 30s and retries 3, so keep the pool at 10.", "The pool size is 10.", None),
         ("The bill is 180 split between 4, so 45 each.", "Each person owes 45.", "quotient"),
     ],
 )
