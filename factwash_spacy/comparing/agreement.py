@@ -195,7 +195,7 @@ def _names_part(quantity: Quantity, moment: Clock | Date) -> bool:
     """Whether a bare number is the other's time, day or year: "at 7", "7.30", "0730", "the ninth"."""
     number = quantity.number
     if isinstance(moment, Date):
-        parts = (part for day in moment.days for part in (day.day, day.year, day.year and day.year % 100))
+        parts = {part for day in moment.days for part in (day.day, day.year, day.year and day.year % 100)}
         return number in parts if not quantity.unit else any(number == day.year for day in moment.days)
     times = (divmod(minutes % modulus, 60) for minutes in moment.minutes for modulus in (HALF_DAY, 2 * HALF_DAY))
     return any(

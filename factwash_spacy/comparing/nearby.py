@@ -26,7 +26,9 @@ class FiguredClaim(NamedTuple):
 def figured_claims(comparison: Comparison) -> Iterator[FiguredClaim]:
     """The claims that have a figure. A copy of the whole source has none to check."""
     source, memory, claims = comparison
-    for number, (clause, sources) in enumerate(() if is_copy(comparison) else claims):
+    if not figures_in(memory, range(len(memory.sentences))) or is_copy(comparison):
+        return
+    for number, (clause, sources) in enumerate(claims):
         figures = [each for each in figures_in(memory, [clause.sentence]) if clause.start <= each.start < clause.end]
         if not figures:
             continue

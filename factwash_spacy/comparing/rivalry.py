@@ -76,7 +76,7 @@ def misplaced(comparison: Comparison, stored: Figure, same: Figure, rivals: list
     theirs, ours = _phrase(source, same), _phrase(memory, stored)
     if not 0 < len(theirs) <= 2 or not theirs.isdisjoint(ours):
         return None
-    if any(cue.kind in _UNSETTLING for cue in source.cues_in(sentence)):
+    if any(cue.binding and cue.kind in _UNSETTLING for cue in source.cues_in(sentence)):
         return None
     for rival in rivals:
         if source.sentence_of[rival.start] == sentence and _is_parallel(same, rival):

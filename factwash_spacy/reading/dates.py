@@ -13,7 +13,7 @@ from factwash_spacy.reading.vocabulary import table, word_class
 
 _CLOCK = re.compile(r"(?P<hour>\d\d?)(?:(?P<mark>[:.h])?(?P<minute>[0-5]\d))?(?::\d\d)?(?P<half>[ap]m)?")
 _NUMERIC_DATE = re.compile(r"(\d{1,4})([-/.])(\d\d?)(?:\2(\d{1,4}))?")
-_YEAR = re.compile(r"(?:19|20)\d\d")
+YEAR = re.compile(r"(?:19|20)\d\d")
 _LIVING_YEARS = range(1930, 2050)
 HALF_DAY = 12 * 60
 """In minutes."""
@@ -91,7 +91,7 @@ def moment_at(norms: Sequence[str], start: int) -> Clock | Date | None:
 def bare_hours(norms: Sequence[str], start: int, end: int, number: float) -> list[Clock]:
     """The time that the number of "dinner is at 7" may also be."""
     following = word_at(norms, end)
-    if word_at(norms, start - 1) != "at" or number not in range(1, 13):
+    if word_at(norms, start - 1) != "at" or number not in range(1, 13) or following == "to":
         return []
     if following.isalpha() and following not in word_class("stop") and following not in date_openers():
         return []
@@ -222,7 +222,7 @@ def _numeric(norms: Sequence[str], start: int) -> Date | None:
 
 
 def _year(norms: Sequence[str], start: int) -> Date | None:
-    if not _YEAR.fullmatch(norms[start]):
+    if not YEAR.fullmatch(norms[start]):
         return None
     year, following = int(norms[start]), word_at(norms, start + 1)
     counts_something = following.endswith("s") and following not in word_class("stop")
@@ -298,8 +298,10 @@ def _spoken_time(norms: Sequence[str], start: int) -> tuple[int, int, str, bool]
     if hour and 1 <= hour.value <= 12 and not has_unit(norms, hour.end):
         if part and (direction or norm == "half"):
             return 60 * int(hour.value) + (direction or 1) * part, hour.end, "", True
-        if number and word_at(norms, end) == "past":
-            return int(60 * hour.value + number.value), hour.end, "", True
+        # "Ten to seven" is a time, where "five to seven" may be a range.
+        falls = number and number.value > hour.value and word_at(norms, start - 1) in word_class("time_lead")
+        if number and direction and (norms[end] == "past" or (falls and norms[end] == "to" and number.value % 5 == 0)):
+            return int(60 * hour.value + direction * number.value), hour.end, "", True
     if number is None or norm not in number_words("cardinals") or number.value > 12:
         return None
     minute = number_at(norms, end + (word_at(norms, end) == "-"))

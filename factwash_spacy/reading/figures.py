@@ -10,7 +10,7 @@ from operator import attrgetter
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from factwash_spacy.reading.dates import Clock, Date, bare_hours, date_openers, dates_ago, moment_at
+from factwash_spacy.reading.dates import YEAR, Clock, Date, bare_hours, date_openers, dates_ago, moment_at
 from factwash_spacy.reading.numbers import word_at
 from factwash_spacy.reading.quantities import Quantity, joined, quantity_at, quantity_openers
 from factwash_spacy.reading.text import Reading
@@ -20,7 +20,8 @@ from factwash_spacy.reading.vocabulary import word_class
 Figure = Quantity | Clock | Date
 
 _MOST_ITEMS = 20
-_LINE_WITH_YEAR = re.compile(r"(?<![^\r\n])[^\r\n]{0,60}?(?<!\d)(?:19|20)\d\d(?!\d)[^\r\n\]]{0,40}")
+
+_LINE_WITH_YEAR = re.compile(rf"(?<![^\r\n])[^\r\n]{{0,60}}?(?<!\d){YEAR.pattern}(?!\d)[^\r\n\]]{{0,40}}")
 
 
 class _Header(NamedTuple):
@@ -67,7 +68,8 @@ def is_in_header(reading: Reading, figure: Figure) -> bool:
 def _last_header(reading: Reading, word: int) -> _Header | None:
     known = _known(reading)
     if known.headers is None:
-        known.headers = list(filter(None, (_header(reading, line) for line in _LINE_WITH_YEAR.finditer(reading.text))))
+        lines = _LINE_WITH_YEAR.finditer(reading.text) if YEAR.search(reading.text) else ()
+        known.headers = list(filter(None, (_header(reading, line) for line in lines)))
     at = bisect_right(known.headers, word, key=lambda header: header.start)
     return known.headers[at - 1] if at else None
 
