@@ -78,6 +78,8 @@ def misplaced(comparison: Comparison, stored: Figure, same: Figure, rivals: list
         return None
     if any(cue.binding and cue.kind in _UNSETTLING for cue in source.cues_in(sentence)):
         return None
+    if not word_class("updating").isdisjoint(source.norms_in(sentence)):
+        return None
     for rival in rivals:
         if source.sentence_of[rival.start] == sentence and _is_parallel(same, rival):
             phrase = _phrase(source, rival)

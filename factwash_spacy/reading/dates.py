@@ -299,7 +299,7 @@ def _spoken_time(norms: Sequence[str], start: int) -> tuple[int, int, str, bool]
         if part and (direction or norm == "half"):
             return 60 * int(hour.value) + (direction or 1) * part, hour.end, "", True
         # "Ten to seven" is a time, where "five to seven" may be a range.
-        falls = number and number.value > hour.value and word_at(norms, start - 1) in word_class("time_lead")
+        falls = number and number.value > hour.value and word_at(norms, start - 1) in ("at", "by")
         if number and direction and (norms[end] == "past" or (falls and norms[end] == "to" and number.value % 5 == 0)):
             return int(60 * hour.value + direction * number.value), hour.end, "", True
     if number is None or norm not in number_words("cardinals") or number.value > 12:

@@ -172,6 +172,8 @@ def test_a_change_is_found_in_other_words(source, memory, said):
 @pytest.mark.parametrize(
     ("source", "memory"),
     [
+        ("My gate is 52, I mean 25.", "User's gate is 25."),
+        ("We had 90 crates, sold 30, so we're down to 60.", "There are 60 crates."),
         ("My boys are 3 and 6.", "User has two sons."),
         ("We sync every other week for 30 minutes.", "They sync every two weeks."),
         ("The monthly plan is billed at $96 a year.", "The monthly plan costs $96."),
