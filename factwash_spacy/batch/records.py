@@ -7,19 +7,19 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import lru_cache, partial
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any, NamedTuple, cast
 
-import ijson
+import ijson  # type: ignore[import-untyped]
 
 from factwash_spacy.batch.tables import table_rows
 from factwash_spacy.errors import InputError, import_extra
-from factwash_spacy.files import decode
 
-JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+_LINES_SUFFIXES = (".jsonl", ".ndjson")
+JSON_SUFFIXES = (".json", *_LINES_SUFFIXES)
 TABLE_SUFFIXES = (".csv", ".tsv")
 _LONGEST_LINE = 16_000_000
 _WRAPPERS = ("pairs", "rows", "data", "results", "items", "sources", "memories")
@@ -102,9 +102,8 @@ def _lines(text: IO[str]) -> Iterator[str]:
     """A line over the limit comes in pieces."""
     for line in iter(partial(text.readline, _LONGEST_LINE), ""):
         if not line.isascii() and _STRAY_BYTE.search(line):
-            # What no encoding explains stays as it is, and makes its record a fault.
-            with suppress(InputError):
-                line = decode(line.encode(errors="surrogateescape"), "A line")
+            # Not UTF-8, so as Windows saves English. A byte that is neither stays stray, and makes its record a fault.
+            line = line.encode(errors="surrogateescape").decode("cp1252", "surrogateescape")
         yield line
 
 
@@ -124,7 +123,8 @@ def _text_records(lines: Iterator[str], name: str, wanted: Wanted) -> Iterator[R
             Record(f"line {at}", line.strip(), _undecoded(line)) for at, line in enumerate(lines, 1) if line.strip()
         )
     elif filled[0][0] in "[{" and suffix not in TABLE_SUFFIXES:
-        whole = len(filled) == 1 or filled[0][-1] in "[{," or (filled[0][0] == "[" and len(head[0]) == _LONGEST_LINE)
+        goes_on = filled[0][-1] in ("[{" if suffix in _LINES_SUFFIXES else "[{,")
+        whole = len(filled) == 1 or goes_on or (filled[0][0] == "[" and len(head[0]) == _LONGEST_LINE)
         yield from _json_document(lines, name, is_array=filled[0][0] == "[") if whole else _json_lines(lines)
     elif suffix in JSON_SUFFIXES:
         yield from _json_lines(lines)

@@ -111,8 +111,9 @@ def trace_rows(records: Iterable[Record], write_tools: Iterable[str], turns: int
                 ongoing[key] = _Conversation(tools, turns, seen)
             yield from ongoing[key].read(value, place)
     if seen.isdisjoint(tools):
+        called = ", ".join(map(repr, sorted(seen)[:20])) or "no tool"
         raise InputError(
-            f"The trace never calls {' or '.join(tools)}. It calls {', '.join(sorted(seen)[:20]) or 'no tool'}. "
+            f"The trace never calls {' or '.join(tools)}. It calls {called}. "
             "Name the tools that write memory with --write-tool."
         )
 

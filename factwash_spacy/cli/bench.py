@@ -86,7 +86,7 @@ def command(
         ray=ray,
         write_memories=partial(write_with_mem0, config=config) if adapter else iter,
     )
-    run.refuse_to_replace(*filter(None, (name, patterns, adapter_config)))
+    run.refuse_to_replace(name, *filter(None, (patterns, adapter_config)))
     with open_input(name) as stream, _progress(stream) as watch:
         shown = "Standard input" if name == "-" else name
         records = read_records(stream, shown, traces.WANTED if write_tool else columns.wanted)

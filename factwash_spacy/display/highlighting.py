@@ -81,7 +81,9 @@ def _marked(text: str, start: int, end: int, cues: Sequence[CueSpan], marks: Seq
     """Marks overlap and elements cannot, so the text is cut wherever a mark begins or ends."""
     waiting = sorted((mark for mark in marks if start <= mark.start < min(mark.end, end)), reverse=True)
     cuts = sorted({start, end, *(edge for mark in waiting for edge in mark[:2])})
-    unread = sorted(((*cue.span.in_report, cue.kind) for cue in cues), key=lambda cue: (-cue[0], cue[1]))
+    unread = sorted(
+        ((*cue.span.in_report, cue.kind) for cue in cues), key=lambda cue: (cue[0], -cue[1], cue[2]), reverse=True
+    )
     covering: list[Mark] = []
     for left, right in pairwise(cuts):
         while waiting and waiting[-1].start == left:

@@ -12,8 +12,8 @@ class Preset(NamedTuple):
 PRESETS = (
     Preset(
         "A rumour becomes a fact",
-        "Maya: Any news on the billing team?\nTom: I heard that Priya is probably leaving in March.",
-        "Priya is leaving in March.",
+        "Maya: Any news on the outage?\nTom: Dana says the outage was probably caused by the billing service.",
+        "The outage was caused by the billing service.",
     ),
     Preset(
         "A condition is dropped",

@@ -52,7 +52,7 @@ def test_what_is_not_pairs_is_refused(wrong):
 
 
 def test_bad_rows_are_named_and_counted_and_the_run_goes_on(pairs, jsonl, bench_command, tmp_path):
-    bad = ["{broken", "", {"id": 7, "source": "x"}, {"source": "x", "memory": 3}, "12"]
+    bad = ['{"id": 1,', "", {"id": 7, "source": "x"}, {"source": "x", "memory": 3}, "12"]
     summary = bench_command(jsonl([*bad, *pairs]), "--out", tmp_path / "out.jsonl")
     assert (summary["bad_rows"], summary["n_writes"]) == (4, 4)
     assert [error.partition(":")[0] for error in summary["errors"]] == ["line 1", "line 3", "line 4", "line 5"]
@@ -149,6 +149,9 @@ def test_workers_give_the_same_results_in_order(many, tmp_path):
 def test_ray_gives_the_same_results_in_order(many, tmp_path, monkeypatch):
     pytest.importorskip("ray.data")
     monkeypatch.delenv("RAY_ADDRESS", raising=False)
+    # Ray's workers would otherwise give way to everything else on a busy machine.
+    monkeypatch.setenv("RAY_worker_niceness", "0")
+    monkeypatch.setattr("ray._private.services.start_api_server", lambda *_, **__: pytest.fail("It calls out."))
     assert bench(many, out=tmp_path / "ray.jsonl", ray=True) == bench(many, out=tmp_path / "one.jsonl")
     assert results_in(tmp_path / "ray.jsonl") == results_in(tmp_path / "one.jsonl")
 

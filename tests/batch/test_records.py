@@ -72,6 +72,12 @@ def test_a_bad_table_row_spoils_only_itself():
     ]
 
 
+def test_a_short_windows_line_is_read_and_a_byte_of_no_encoding_is_a_fault():
+    good, bad = rows_of(b"source,memory\nCaf\xe9,b\n\x81,b\n")
+    assert good.source == "Café"
+    assert "not text" in bad.fault
+
+
 def test_tsv_need_not_be_quoted():
     assert rows_of(b'source\tmemory\n"Maybe" he said\tHe said so\n')[0].source == '"Maybe" he said'
 

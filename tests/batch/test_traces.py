@@ -100,5 +100,5 @@ def test_a_broken_message_is_a_bad_row(broken):
 
 
 def test_a_wrong_tool_name_lists_the_right_ones():
-    with pytest.raises(InputError, match=f"It calls {TOOL}"):
+    with pytest.raises(InputError, match=f"It calls '{TOOL}'"):
         rows_of(TRACES["memgpt"], ["remember"])
