@@ -36,5 +36,5 @@ def command(
         if memory:
             print(printable(str(report.record)))
         if record or options.EXIT_CODES[report.verdict]:
-            print_record_report(report)
+            print_record_report(report, aside=bool(memory))
     return options.EXIT_CODES[report.verdict]

@@ -41,11 +41,13 @@ def print_drift(drift: "Drift") -> None:
     _print_gaps(console, drift.end_to_end)
 
 
-def print_record_report(report: "RecordReport") -> None:
+def print_record_report(report: "RecordReport", *, aside: bool) -> None:
+    """`aside` keeps standard output for the record itself."""
+    console = Console(stderr=aside)
     if report.gate:
-        print_report(report.gate)
+        print_report(report.gate, console)
     else:
-        Console().print(_badge(report.verdict), *(Text(printable(problem)) for problem in report.problems), sep="\n")
+        console.print(_badge(report.verdict), *(Text(printable(problem)) for problem in report.problems), sep="\n")
 
 
 def print_repair(repair: "Repair") -> None:

@@ -63,11 +63,14 @@ def _plain(value: str) -> str:
 
 
 def _entries(text: str) -> Iterable[tuple[str, object]]:
+    entries = [(name, value) for name, value in _lines(text) if name]
+    if entries or "{" not in text:
+        return entries
     try:
-        data = json.loads(text, object_pairs_hook=tuple)
-    except (ValueError, RecursionError):
-        return _lines(text)
-    return data if isinstance(data, tuple) else ()
+        pairs: list[tuple[str, object]] = json.JSONDecoder(object_pairs_hook=list).raw_decode(text, text.index("{"))[0]
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"The record is not valid JSON: {error}. Mend it, or give FIELD: value lines.") from error
+    return pairs
 
 
 def _lines(text: str) -> Iterator[tuple[str, str]]:

@@ -63,7 +63,7 @@ class Lost(NamedTuple):
     def subject_of(self, verb: range) -> Passage:
         """The words between a verb and the start of its clause."""
         subject = self.sentence[self.clause_start(verb.start) : verb.start].without("lead_in")
-        while subject and is_in(subject.norm(len(subject) - 1), "before_verb"):
+        while subject and is_in(subject.norm(len(subject) - 1), "mid_adverb"):
             subject = subject[:-1]
         return subject
 
@@ -125,7 +125,12 @@ def lost_condition(lost: Lost, claim: Passage) -> str | None:
         leads and after.has("and_or") and "," in after.norms
     ):
         return None
-    if len(condition) == len(opener) or (not rest and 2 * len(condition.keys & claim.keys) > len(claim.keys)):
+    elliptical = not condition[len(opener) :].keys and condition.has("auxiliary")
+    if (
+        elliptical
+        or len(condition) == len(opener)
+        or (not rest and 2 * len(condition.keys & claim.keys) > len(claim.keys))
+    ):
         return None
     if len(rest) > 2 and not rest & claim.keys:
         return None

@@ -85,7 +85,7 @@ def _shift(said: Passage, at: int, name: str, known: bool) -> dict[int, str] | N
         return {at: "their" if known and norm != "our" else f"{name}'s"}
     if norm == "me" or (norm == "you" and not is_in(said.norm(at - 1), "before_subject")):
         return {at: "them" if known else name}
-    verb = at + 1 + (is_in(said.norm(at + 1), "before_verb") or said.norm(at + 1).endswith("ly"))
+    verb = at + 1 + (is_in(said.norm(at + 1), "mid_adverb") or said.norm(at + 1).endswith("ly"))
     if known:
         plural: dict[str, str] = table("repair")["plural"]
         return {at: "they"} | ({verb: plural[said.norm(verb)]} if said.norm(verb) in plural else {})

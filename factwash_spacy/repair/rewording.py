@@ -88,13 +88,16 @@ def _restore_condition(claim: _Claim, lost: Lost) -> str | None:
 
 
 def _restore_doubt(claim: _Claim, lost: Lost) -> str | None:
+    # A rough figure stays rough, whichever doubt the flag points at.
+    rough = _restore_roughness(claim, lost)
+    claim = claim._replace(words=Passage.of(rough)) if rough else claim
     if verb := lost.nearest("believing"):
         return _restore_belief(claim, lost, verb)
     if modal := lost.nearest("modal"):
         modal_word = lost.sentence.norm(modal.start)
         asked = is_in(lost.sentence.norm(modal.stop), "subject_pronoun")
         return None if asked else verbs.with_modal(claim.words, modal_word, lost.sentence.lemma(modal.stop))
-    return _restore_roughness(claim, lost) or _restore_adverb(claim, lost)
+    return rough if rough and lost.nearest("approximating") else _restore_adverb(claim, lost)
 
 
 def _restore_belief(claim: _Claim, lost: Lost, verb: range) -> str | None:
@@ -107,7 +110,7 @@ def _restore_belief(claim: _Claim, lost: Lost, verb: range) -> str | None:
 
 def _restore_roughness(claim: _Claim, lost: Lost) -> str | None:
     """Writes "40 guests" as "about 40 guests"."""
-    rough = lost.nearest("approximating")
+    rough = lost.nearest("approximating", len(lost.sentence))
     if not rough:
         return None
     sign = int(not lost.sentence.norm(rough.stop)[:1].isalnum())
@@ -116,7 +119,11 @@ def _restore_roughness(claim: _Claim, lost: Lost) -> str | None:
     if at is None or not figure or not figure[-1][0].isdigit() or is_in(norms[at - 1], "determiner"):
         return None
     word = lost.sentence[rough.start : rough.stop].text.lower()
-    return claim.words.replacing(at, at + 1, f"{word} {claim.words.written(at)}")
+    return (
+        None
+        if any(claim.words[max(at - 2, 0) : at].find("approximating"))
+        else claim.words.replacing(at, at + 1, f"{word} {claim.words.written(at)}")
+    )
 
 
 def _restore_adverb(claim: _Claim, lost: Lost) -> str | None:

@@ -54,6 +54,7 @@ def test_a_claim_that_the_source_lacks_is_uncheckable():
         *(({name: value for name, value in PLAIN.items() if name != missing}, missing) for missing in PLAIN),
         ({**PLAIN, "CLAIM": " "}, "CLAIM"),
         ({**PLAIN, "CERTAINTY": "certain"}, "CERTAINTY"),
+        ('{"claim": "one",}', "not valid JSON"),
         ("CLAIM: one\nCLAIM: two", "twice"),
         ('{"claim": "one", "claim": "two"}', "twice"),
         ("The office has 40 desks.", "CLAIM"),
@@ -74,6 +75,7 @@ def test_malformed(record, problem):
         "```\nCLAIM:\n  The office\n  has 40 desks.\nNOTE: x\n"
         "SOURCE: unspecified\nCERTAINTY: asserted\nAS-OF: n/a\n```\nThanks",
         "| Field | Value |\n|---|---|\n" + "".join(f"| {name} | {value} |\n" for name, value in PLAIN.items()),
+        f"```json\n{json.dumps(PLAIN, indent=2)}\n```",
         json.dumps({name.lower(): value for name, value in PLAIN.items()}),
     ],
 )
