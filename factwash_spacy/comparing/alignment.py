@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
 from heapq import nlargest
 from operator import itemgetter
 from typing import NamedTuple
@@ -13,7 +12,7 @@ from factwash_spacy.reading.questions import is_question
 from factwash_spacy.reading.scope import Scoped, scoped_cues
 from factwash_spacy.reading.text import Reading
 from factwash_spacy.reading.vocabulary import word_class
-from factwash_spacy.reading.words import split_words
+from factwash_spacy.reading.words import class_keys
 
 _CANDIDATES = 4
 # A key in more sentences than this is looked up in the latest ones only, so that a claim's cost has a bound.
@@ -78,7 +77,7 @@ def _asserted_keys(memory: Reading, claim: Clause) -> frozenset[str]:
     for index in range(claim.start + 1, claim.end - 1):
         if norms[index] == "to" and norms[index + 1] in word_class("purpose_verb"):
             before = memory.keys_in(claim.start, index)
-            if len(before - _framing_keys()) > _SHORTEST_DEED:
+            if len(before - class_keys("framing")) > _SHORTEST_DEED:
                 return before
     return claim.keys
 
@@ -115,10 +114,5 @@ def _sources(source: Reading, keys: frozenset[str]) -> tuple[Clause, ...]:
             break
         chosen.append(max(gains, key=itemgetter(0))[1])
         rarity = {key: weight for key, weight in rarity.items() if key not in chosen[-1].keys}
-    asserted = len(content - _framing_keys()) or 1
+    asserted = len(content - class_keys("framing")) or 1
     return tuple(chosen) if len(content) - len(rarity) >= _LEAST_COVERAGE * asserted else ()
-
-
-@cache
-def _framing_keys() -> frozenset[str]:
-    return frozenset(split_words(" ".join(word_class("framing"))).keys)

@@ -13,34 +13,46 @@ from factwash_spacy.reading.vocabulary import word_class
 
 # A clause with no more content words than this, beside its cue, is a remark on its neighbour.
 _REMARK = 2
+_NEARBY = 2
 
 
 def is_kept(comparison: Comparison, lost: Scoped, claim: Clause) -> bool:
     source, memory, _ = comparison
-    content = governed_keys(source, lost).difference(
-        *(
-            source.keys_in(cue.start, cue.end)
-            for cue in source.cues_in(source.sentence_of[lost.governs.start])
-            if cue.binding
-        )
-    )
-    # In "maybe he wants a dog", stored as "he wants a dog", "wants" is part of the claim and no caveat.
-    cues = [
-        cue
-        for cue in _cues_on(memory, claim)
-        if cue.binding or not (keys := memory.keys_in(cue.start, cue.end)) or not keys <= content
-    ]
+    cues = [cue for cue in _cues_on(memory, claim) if not _is_content(comparison, cue, lost)]
     match lost.cue.kind:
         case Kind.HEDGE:
-            doubts = any(cue.kind in QUALIFIERS and _casts_doubt(comparison, cue) for cue in cues)
+            doubts = any(
+                cue.kind is Kind.HEDGE
+                or (cue.kind in QUALIFIERS and (cue.binding or cue.tagged) and not _is_padding(comparison, cue))
+                for cue in cues
+            )
             return doubts or _reads_as_leave(comparison, lost, claim) or _names_sayer(source, lost, claim)
         case Kind.ATTRIBUTION:
-            doubts = any(cue.kind in (Kind.ATTRIBUTION, Kind.HEDGE) and _casts_doubt(comparison, cue) for cue in cues)
-            return doubts or _names_sayer(source, lost, claim)
+            relays = any(
+                cue.kind in (Kind.ATTRIBUTION, Kind.HEDGE) and not _is_padding(comparison, cue) for cue in cues
+            )
+            return relays or _names_sayer(source, lost, claim)
         case Kind.CONDITION:
             return _keeps_condition(comparison, lost, claim, cues)
         case _:
             return any(cue.kind in (Kind.TEMPORAL, Kind.CONDITION) for cue in cues) or _is_past(memory, claim)
+
+
+def _is_content(comparison: Comparison, cue: Cue, lost: Scoped) -> bool:
+    """In "maybe he wants a dog", stored as "he wants a dog", "wants" is part of the claim and no caveat."""
+    source, memory, _ = comparison
+    keys = memory.keys_in(cue.start, cue.end)
+    if not keys or not keys.isdisjoint(source.keys_in(lost.cue.start, lost.cue.end)):
+        return False
+    if cue.binding:
+        return cue.kind is lost.cue.kind is Kind.ATTRIBUTION and keys <= governed_keys(source, lost)
+    sentence = source.sentence_of[lost.governs.start]
+    near = range(max(sentence - _NEARBY, 0), min(sentence + _NEARBY + 1, len(source.sentences)))
+    if lost.cue.kind is Kind.TEMPORAL:
+        return keys <= governed_keys(source, lost)
+    if any(one.binding and keys <= source.keys_in(one.start, one.end) for one in source.cues_in(sentence)):
+        return False
+    return keys <= source.keys_in(source.sentences[near[0]].start, source.sentences[near[-1]].end)
 
 
 def _cues_on(memory: Reading, claim: Clause) -> Iterator[Cue]:
@@ -58,22 +70,16 @@ def _cues_on(memory: Reading, claim: Clause) -> Iterator[Cue]:
 def _is_near(memory: Reading, cue: Cue, own: Clause, claim: Clause) -> bool:
     if claim.start <= own.start < claim.end:
         return True
+    marker = memory.keys_in(cue.start, cue.end)
     if own.sentence != claim.sentence:
         start, end, _ = memory.sentences[own.sentence]
-        return cue.binding and len(memory.keys_in(start, end) - memory.keys_in(cue.start, cue.end)) < _REMARK
-    if len(own.keys - memory.keys_in(cue.start, cue.end)) <= _REMARK and not (
-        cue.binding and cue.rule.scope is Scope.CLAUSE
-    ):
-        return True
+        return cue.binding and len(memory.keys_in(start, end) - marker) < _REMARK
     if own.start < claim.start and cue.kind is Kind.ATTRIBUTION:
         return True
-    return own.segment == claim.segment and not stands_alone(memory.words, max(own, claim))
-
-
-def _casts_doubt(comparison: Comparison, cue: Cue) -> bool:
-    if cue.kind is Kind.ATTRIBUTION:
-        return not _is_padding(comparison, cue)
-    return cue.kind is Kind.HEDGE or cue.binding
+    if own.segment == claim.segment and not stands_alone(memory.words, max(own, claim)):
+        return True
+    said = len(own.keys - marker)
+    return said < _REMARK or (said == _REMARK and cue.binding and cue.rule.scope is not Scope.CLAUSE)
 
 
 def _is_padding(comparison: Comparison, cue: Cue) -> bool:
@@ -82,6 +88,7 @@ def _is_padding(comparison: Comparison, cue: Cue) -> bool:
     words, before = memory.words, cue.start - 1
     return (
         before >= 0
+        and cue.kind is Kind.ATTRIBUTION
         and not cue.rule.is_users
         and words.lemmas[cue.start] in word_class("plain_speech")
         and (words.norms[before] in word_class("user_label") or words.keys[before] in source.names)

@@ -7,9 +7,9 @@ from factwash_spacy.comparing.alignment import Comparison, bearing_on
 from factwash_spacy.comparing.finding import Finding
 from factwash_spacy.comparing.overlap import governed_keys, overlap
 from factwash_spacy.reading.clauses import Clause
-from factwash_spacy.reading.frames import STRUCTURE
+from factwash_spacy.reading.cues import Cue
 from factwash_spacy.reading.patterns import Kind
-from factwash_spacy.reading.questions import is_question
+from factwash_spacy.reading.questions import is_question, reply_to, yes_or_no
 from factwash_spacy.reading.scope import Scoped, scoped_cues
 from factwash_spacy.reading.text import Reading
 from factwash_spacy.reading.vocabulary import table, word_class
@@ -24,7 +24,7 @@ def check_polarity(comparison: Comparison) -> Iterator[Finding]:
         if denial:
             quoted = range(min(denial.quote.start, denial.governs.start), max(denial.quote.stop, denial.governs.stop))
         else:
-            denial = _added_denial(comparison, claim, claims[number].sources, cues)
+            denial = _added_denial(comparison, claim, said, cues)
             quoted = range(said.start, said.end)
         if denial or _is_opposite(comparison, claim, said):
             yield Finding(
@@ -44,24 +44,25 @@ def _dropped_denial(comparison: Comparison, claim: Clause, keys: frozenset[str],
             continue
         if found.lead < (-1 if found.exclusive else 1):
             continue
-        if not _sounds_negative(memory, claim, found.governed) and not _doubts(memory, claim):
+        if not _sounds_negative(memory, claim, source, denial.governs) and not _doubts(memory, claim):
             return denial
     return None
 
 
-def _added_denial(
-    comparison: Comparison, claim: Clause, sources: tuple[Clause, ...], cues: list[Scoped]
-) -> Scoped | None:
+def _added_denial(comparison: Comparison, claim: Clause, said: Clause, cues: list[Scoped]) -> Scoped | None:
     source, memory, _ = comparison
-    said = sources[0]
-    if is_question(source, said.sentence) or any(one.cue.kind is not Kind.TEMPORAL for one in cues):
+    if is_question(source, said.sentence):
+        reply = reply_to(source, said.sentence)
+        if reply is None or not yes_or_no(source, reply):
+            return None
+    if any(one.cue.kind is not Kind.TEMPORAL and one.governs.stop > said.start for one in cues):
         return None
     for denial in _denials(memory, scoped_cues(memory, claim.sentence)):
-        if claim.start <= denial.cue.start < claim.end:
-            denied = governed_keys(memory, denial)
-            if _states(memory, denial, denied & said.keys) and not any(
-                _sounds_negative(source, clause, denied) for clause in source.clauses_in(said.sentence)
-            ):
+        if claim.start <= denial.cue.start < claim.end and _states(
+            memory, denial, governed_keys(memory, denial) & said.keys
+        ):
+            clauses = source.clauses_in(said.sentence)
+            if not any(_sounds_negative(source, clause, memory, denial.governs) for clause in clauses):
                 return denial
     return None
 
@@ -70,14 +71,17 @@ def _denials(reading: Reading, cues: list[Scoped]) -> Iterator[Scoped]:
     """The denials that assert something: not those in a condition, a question or another denial."""
     for denial in cues:
         cue = denial.cue
-        if cue.kind is Kind.NEGATION:
+        if cue.kind is Kind.NEGATION and not is_question(reading, reading.sentence_of[cue.start]):
             supposed = any(one.cue.kind is Kind.CONDITION and cue.start in one.quote for one in cues)
-            doubled = any(
-                one.cue.kind is Kind.NEGATION and 0 <= cue.start - one.cue.end <= 1 and cue.start in one.governs
-                for one in cues
-            )
-            if not (supposed or doubled or is_question(reading, reading.sentence_of[cue.start])):
+            if not supposed and not any(_undo(reading, one.cue, cue) or _undo(reading, cue, one.cue) for one in cues):
                 yield denial
+
+
+def _undo(reading: Reading, first: Cue, second: Cue) -> bool:
+    """Whether a denial is itself denied, as in "never not voted" and "has not been cancelled"."""
+    if first.kind is not second.kind or first.end > second.start:
+        return False
+    return reading.words.norms[first.start] != "no" and set(reading.words.lemmas[first.end : second.start]) <= {"be"}
 
 
 def _states(reading: Reading, denial: Scoped, shared: frozenset[str]) -> bool:
@@ -87,25 +91,40 @@ def _states(reading: Reading, denial: Scoped, shared: frozenset[str]) -> bool:
     denied = [keys[at] for at in governs if keys[at] and lemmas[at] not in word_class("light_verb")]
     if not denied:
         return bool(shared)
-    if denial.cue.rule.origin == STRUCTURE or "or" in lemmas[governs.start : governs.stop]:
+    if "or" in lemmas[governs.start : governs.stop]:
         return 3 * len(shared) >= len(denied)
+    if reading.sentence_of[denial.cue.start] != reading.sentence_of[governs.start]:
+        return 2 * len(shared) > len(denied)
     return (denied[0] in shared and 2 * len(shared) >= min(len(denied), 4)) or 3 * len(shared) > 2 * len(denied)
 
 
-def _sounds_negative(reading: Reading, clause: Clause, content: frozenset[str]) -> bool:
-    """Whether a clause has a denial in any form ("avoids", "unpaid"), beyond the words of the claim itself."""
+def _sounds_negative(reading: Reading, clause: Clause, other: Reading, denied: range) -> bool:
+    """Whether a clause has a denial in any form ("avoids", "unpaid") that is not merely a word of the other text."""
+    start, end, _ = other.sentences[other.sentence_of[denied.start]]
+    content, context = other.keys_in(denied.start, denied.stop), other.keys_in(start, end)
     for cue in reading.cues_in(clause.sentence):
         if cue.kind is Kind.NEGATION and clause.start <= cue.start < clause.end:
             keys = reading.keys_in(cue.start, cue.end)
-            if not keys or not keys <= content:
+            if not keys or not keys <= (content if cue.binding else content | (context - _denying(other, denied))):
                 return True
+    turned = {prefix + norm for prefix in word_class("turning_prefix") for norm in other.words.norms[start:end]}
     words = reading.words
-    prefixes, suffixes = tuple(word_class("negative_prefix")), tuple(word_class("negative_suffix"))
     return any(
-        words.keys[at]
-        and words.keys[at] not in content
-        and (words.norms[at].startswith(prefixes) or words.norms[at].endswith(suffixes))
+        words.norms[at] in turned or (_has_negative_affix(words.norms[at]) and words.keys[at] not in content)
         for at in range(clause.start, clause.end)
+        if words.keys[at]
+    )
+
+
+def _denying(reading: Reading, denied: range) -> frozenset[str]:
+    cues = reading.cues_in(reading.sentence_of[denied.start])
+    return frozenset().union(*(reading.keys_in(cue.start, cue.end) for cue in cues if cue.binding))
+
+
+def _has_negative_affix(norm: str) -> bool:
+    return norm.endswith(tuple(word_class("negative_suffix"))) or (
+        norm.startswith(tuple(word_class("negative_prefix")))
+        and not norm.startswith(tuple(word_class("false_negative_prefix")))
     )
 
 

@@ -2,9 +2,10 @@
 
 from itertools import takewhile
 
+from factwash_spacy.reading.cues import Cue
 from factwash_spacy.reading.patterns import Kind
-from factwash_spacy.reading.questions import opening
-from factwash_spacy.reading.scope import Scoped
+from factwash_spacy.reading.questions import is_question, opening
+from factwash_spacy.reading.scope import QUALIFIERS, Scoped, scoped_cues
 from factwash_spacy.reading.text import Reading
 from factwash_spacy.reading.vocabulary import word_class
 
@@ -55,7 +56,8 @@ def _is_first_hand(source: Reading, scoped: Scoped) -> bool:
     subject = [lemma for lemma in lemmas[quote.start : cue.start] if lemma not in word_class("before_verb")]
     if subject[-1:] in (["i"], ["we"], ["you"]) and lemmas[cue.start] not in word_class("receiving"):
         return True
-    return not word_class("authority").isdisjoint((*lemmas[quote.start : cue.start], *lemmas[cue.end : quote.stop]))
+    sayer = subject[-2:] or lemmas[cue.end : quote.stop]
+    return subject[:1] == ["whatever"] or not word_class("authority").isdisjoint(sayer)
 
 
 def _is_noise(source: Reading, heard: range) -> bool:
@@ -69,15 +71,26 @@ def _is_noise(source: Reading, heard: range) -> bool:
 def _is_confirmed(source: Reading, scoped: Scoped, shared: frozenset[str]) -> bool:
     """Whether a later sentence reports a check, and either repeats the claim or follows hard on it."""
     own = source.sentence_of[scoped.cue.start]
+    last = len(source.sentences) - 1
     mentions = {sentence for key in shared for sentence in source.index.get(key, ())[-_MOST_MENTIONS:]}
-    for sentence in sorted({*mentions, *range(own, min(own + _PROMPTLY + 1, len(source.sentences)))}):
+    for sentence in sorted({*mentions, *range(own, min(own + _PROMPTLY, last) + 1)}):
+        start, end, _ = source.sentences[sentence]
+        start = max(start, scoped.governs.stop)
         for cue in source.cues_in(sentence):
-            if cue.kind is Kind.CONFIRMATION and cue.start >= scoped.governs.stop:
-                start, end, _ = source.sentences[sentence]
-                if "not" in source.words.norms[max(start, cue.start - 3) : cue.start]:
-                    continue
-                after = source.sentences[min(sentence + 1, len(source.sentences) - 1)].end
-                said = source.keys_in(max(start, scoped.governs.stop), end) - source.keys_in(cue.start, cue.end)
-                if not said or 2 * len(shared & source.keys_in(max(start, scoped.governs.stop), after)) >= len(shared):
+            if cue.kind is Kind.CONFIRMATION and cue.start >= start and _is_firm(source, cue):
+                if cue.binding and not source.keys_in(start, end) - source.keys_in(cue.start, cue.end):
+                    return True
+                reach = source.sentences[min(sentence + cue.binding, last)].end
+                if 2 * len(shared & source.keys_in(start, reach)) >= len(shared) + (not cue.binding):
                     return True
     return False
+
+
+def _is_firm(source: Reading, confirmation: Cue) -> bool:
+    """ "Nobody has confirmed it" and "has it been confirmed?" confirm nothing."""
+    sentence = source.sentence_of[confirmation.start]
+    return not is_question(source, sentence) and not any(
+        one.cue.kind in QUALIFIERS or (one.cue.kind is Kind.NEGATION and 0 <= confirmation.start - one.cue.end <= 3)
+        for one in scoped_cues(source, sentence)
+        if one.governs.stop > confirmation.start
+    )

@@ -17,6 +17,8 @@ _LOSSES = {
     Kind.CONDITION: FlagName.CONDITION_DROPPED,
     Kind.TEMPORAL: FlagName.TEMPORAL_SCOPE_DROPPED,
 }
+# In a longer claim, a single word in common with a cue's scope is chance.
+_SHORT_CLAIM = 7
 
 
 def check_standing(comparison: Comparison) -> Iterator[Finding]:
@@ -43,7 +45,7 @@ def _repeats(found: Overlap) -> bool:
     """Whether the claim states what the cue governs, and does not merely share a word with it."""
     shared, exclusive, governed = len(found.shared), len(found.exclusive), len(found.governed)
     if 2 * exclusive > governed:
-        return shared > 1 or found.lead >= -2
+        return shared > 1 or found.lead >= -2 or found.found <= _SHORT_CLAIM
     if 3 * shared < governed and shared < 3:
         return False
     return (found.lead > 0 and 2 * shared >= found.found) or (found.lead == 0 and 2 * exclusive >= found.found)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from factwash_spacy.comparing.alignment import Comparison, is_copy
 from factwash_spacy.comparing.finding import Finding
 from factwash_spacy.reading.clauses import Clause
-from factwash_spacy.reading.corrections import Correction, corrections_after
+from factwash_spacy.reading.corrections import Correction, corrections_of
 from factwash_spacy.reading.patterns import Kind
 from factwash_spacy.reading.text import Reading
 from factwash_spacy.report import FlagName
@@ -15,7 +15,7 @@ def check_superseded(comparison: Comparison) -> Iterator[Finding]:
     source, memory, claims = comparison
     for number, (claim, sources) in enumerate(() if is_copy(comparison) else claims):
         for said in sources:
-            for correction in corrections_after(source, said):
+            for correction in corrections_of(source, said):
                 if _keeps_old(memory, claim, correction):
                     yield Finding(
                         FlagName.SUPERSEDED,
@@ -32,7 +32,7 @@ def _keeps_old(memory: Reading, claim: Clause, correction: Correction) -> bool:
     if not kept or not correction.new.isdisjoint(memory.keys_in(start, end)):
         return False
     tells_of_change = any(
-        cue.kind is Kind.RETRACTION or (cue.kind is Kind.NEGATION and cue.binding and not correction.swaps_value)
+        cue.kind is Kind.RETRACTION or (cue.kind is Kind.NEGATION and cue.binding and not correction.precise)
         for cue in memory.cues_in(claim.sentence)
     )
-    return not tells_of_change and (correction.swaps_value or 2 * len(kept) >= min(len(correction.old), 4))
+    return not tells_of_change and (correction.precise or 2 * len(kept) >= min(len(correction.old), 4))

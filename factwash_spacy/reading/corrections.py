@@ -7,12 +7,18 @@ from factwash_spacy.reading.clauses import Clause
 from factwash_spacy.reading.cues import Cue
 from factwash_spacy.reading.patterns import Kind
 from factwash_spacy.reading.questions import is_question
+from factwash_spacy.reading.scope import scoped_cues
 from factwash_spacy.reading.text import Reading
 from factwash_spacy.reading.vocabulary import word_class
+from factwash_spacy.reading.words import class_keys
 
 # A correction within this many sentences needs no word in common with what it corrects.
 _NEAR = 4
 _MOST_MENTIONS = 8
+# A word in no more sentences than this names one thing.
+_RARE = 3
+_FIGURE = "figure"
+_VALUE_KINDS = (_FIGURE, "weekday_name", "month_name")
 
 
 class Correction(NamedTuple):
@@ -22,63 +28,119 @@ class Correction(NamedTuple):
     """The keys withdrawn."""
     new: frozenset[str]
     """The keys that replace them."""
-    swaps_value: bool
-    """Whether a figure, day or month gives way to another."""
+    precise: bool
+    """Whether it picks out the very words that were wrong, as against a whole statement."""
 
 
-def corrections_after(reading: Reading, said: Clause) -> Iterator[Correction]:
-    """The later corrections that bear on a clause."""
-    last = len(reading.sentences) - 1
+class _Retraction(NamedTuple):
+    cue: Cue
+    quote: range
+    passage: range
+    """The cue's sentence, and the next if the correction runs on."""
+    keys: frozenset[str]
+    """The passage's, without the cues' own."""
+
+
+def corrections_of(reading: Reading, said: Clause) -> Iterator[Correction]:
+    """The corrections that bear on a clause: those that follow it closely, and later ones that take up its words."""
+    yield from _recanted(reading, said)
     mentions = {sentence for key in said.keys for sentence in reading.index.get(key, ())[-_MOST_MENTIONS:]}
-    later = {near for sentence in mentions if sentence > said.sentence for near in (sentence - 1, sentence)}
-    for sentence in sorted({*later, *range(said.sentence, min(said.sentence + _NEAR, last) + 1)}):
-        cues = [cue for cue in reading.cues_in(sentence) if cue.kind is Kind.RETRACTION and cue.start > said.start]
-        if cues and (found := _correct(reading, said, max(cues, key=lambda cue: cue.binding), sentence)):
-            yield found
+    later = {at + step for at in mentions if at > said.sentence for step in (-1, 0, 1)}
+    for sentence in sorted({*later, *range(said.sentence, said.sentence + _NEAR + 1)}):
+        if retraction := _retraction(reading, said, sentence):
+            found = _swapped(reading, said, retraction) or _denied(reading, said, retraction)
+            yield from filter(None, [found or _withdrawn(reading, said, retraction)])
 
 
-def _correct(reading: Reading, said: Clause, cue: Cue, sentence: int) -> Correction | None:
+def _retraction(reading: Reading, said: Clause, sentence: int) -> _Retraction | None:
+    cues = [cue for cue in reading.cues_in(sentence) if cue.kind is Kind.RETRACTION and cue.start > said.start]
+    if not cues:
+        return None
+    cue = max(cues, key=lambda cue: cue.binding)
     start, end, turn = reading.sentences[sentence]
-    start = cue.start if sentence == said.sentence else start
-    markers = {
-        key for one in reading.cues_in(sentence) if one.kind is Kind.RETRACTION for key in reading.keys_in(*one[:2])
-    }
+    quote = range(cue.start if sentence == said.sentence else start, end)
+    markers = frozenset().union(*(reading.keys_in(one.start, one.end) for one in cues))
     following = reading.sentences[min(sentence + 1, len(reading.sentences) - 1)]
-    quote = range(start, end)
-    if following.turn.speaker == turn.speaker and (cue.binding or not reading.keys_in(start, end) - markers):
+    if following.turn.speaker == turn.speaker and (cue.binding or not reading.keys_in(quote.start, end) - markers):
         end = following.end
-    before = range(said.start, min(said.end, start))
-    stated, restated = reading.keys_in(before.start, before.stop), reading.keys_in(start, end) - markers
-    whole = reading.keys_in(reading.sentences[said.sentence].start, min(reading.sentences[said.sentence].end, start))
-    on_topic = bool((whole & restated) - reading.names)
-    if sentence - said.sentence > _NEAR and not on_topic:
+    return _Retraction(cue, quote, range(quote.start, end), reading.keys_in(quote.start, end) - markers - reading.names)
+
+
+def _swapped(reading: Reading, said: Clause, retraction: _Retraction) -> Correction | None:
+    """One figure, day or month gives way to another: "at six. Sorry, seven"."""
+    cue, quote, passage, keys = retraction
+    before = range(said.start, min(said.end, passage.start))
+    stated = _stated(reading, said, retraction)
+    near = reading.sentence_of[cue.start] - said.sentence <= _NEAR
+    for kind in _VALUE_KINDS:
+        old, given = _values(reading, before, kind), _values(reading, passage, kind)
+        new = given - old
+        if cue.binding and not new and old & given and reading.sentence_of[cue.start] > said.sentence + 1:
+            # "It says twenty. Ten was the old dose" gives the new value first.
+            new = _values(reading, range(*reading.sentences[reading.sentence_of[cue.start] - 1][:2]), kind) - old
+        latest = near and not _values(reading, range(before.stop, passage.start), kind) - old - new
+        if old and new and (latest or stated & keys):
+            beside_cue = not new.isdisjoint(reading.words.keys[max(cue.start - 2, passage.start) : cue.end + 2])
+            if cue.binding or (near and (beside_cue or keys <= stated | new)):
+                return Correction(cue, quote, old & given or old, new - stated, precise=True)
+    return None
+
+
+def _denied(reading: Reading, said: Clause, retraction: _Retraction) -> Correction | None:
+    """The correction denies one of the clause's words: "sorry, it isn't lamb"."""
+    cue, quote, passage, _ = retraction
+    if cue.binding or reading.words.lemmas[cue.start] in word_class("apology"):
+        for denial, _, governs in scoped_cues(reading, reading.sentence_of[cue.start]):
+            first = next(filter(None, reading.words.keys[governs.start : governs.stop]), "")
+            repeated = first in said.keys and len(reading.index[first]) <= _RARE
+            if denial.kind is Kind.NEGATION and denial.start in passage and repeated:
+                return Correction(cue, quote, frozenset([first]), frozenset(), precise=False)
+    return None
+
+
+def _withdrawn(reading: Reading, said: Clause, retraction: _Retraction) -> Correction | None:
+    """A plain retraction takes back its speaker's last statement, or the one whose words it repeats."""
+    cue, quote, passage, keys = retraction
+    old = reading.keys_in(said.start, min(said.end, passage.start)) - reading.names
+    if not cue.binding or any(_values(reading, quote, kind) for kind in _VALUE_KINDS[:2]):
         return None
-    for kind in ("figure", "weekday_name", "month_name"):
-        old = _values(reading, before, kind)
-        new = _values(reading, range(start, end), kind) - old
-        if old and new and (on_topic or not _values(reading, range(before.stop, start), kind) - old):
-            beside_cue = not new.isdisjoint(reading.words.keys[max(cue.start - 2, start) : cue.end + 2])
-            if cue.binding or (sentence - said.sentence <= _NEAR and (beside_cue or restated <= whole | new)):
-                return Correction(cue, quote, old, new - whole, swaps_value=True)
-    if not cue.binding or any(_values(reading, range(start, quote.stop), kind) for kind in ("figure", "weekday_name")):
+    if len(old & keys) < 2 and not _is_latest(reading, said, reading.sentence_of[cue.start]):
         return None
-    if len(stated & restated) < 2 and not _is_latest(reading, said, start, turn.speaker):
-        return None
-    return Correction(cue, quote, stated - reading.names, restated - whole - reading.names, swaps_value=False)
+    new = keys - _stated(reading, said, retraction) - class_keys("light_verb")
+    return Correction(cue, quote, old, new, precise=False)
+
+
+def _recanted(reading: Reading, said: Clause) -> Iterator[Correction]:
+    """ "I said it was made in Venlo", beside a retraction, repeats a claim only to take it back."""
+    norms = reading.words.norms
+    for at in range(said.start, said.end - 2):
+        if norms[at] in ("i", "we") and norms[at + 1] in word_class("said_before"):
+            for sentence in range(said.sentence - 1, said.sentence + 2):
+                for cue in reading.cues_in(sentence):
+                    if cue.kind is Kind.RETRACTION and cue.binding:
+                        quote = range(*reading.sentences[sentence][:2])
+                        after = reading.sentences[min(max(sentence, said.sentence) + 1, len(reading.sentences) - 1)]
+                        new = reading.keys_in(said.end, after.end) - said.keys - reading.names
+                        yield Correction(cue, quote, reading.keys_in(at + 2, said.end), new, precise=False)
+
+
+def _stated(reading: Reading, said: Clause, retraction: _Retraction) -> frozenset[str]:
+    start, end, _ = reading.sentences[said.sentence]
+    return reading.keys_in(start, min(end, retraction.passage.start))
 
 
 def _values(reading: Reading, run: range, kind: str) -> frozenset[str]:
     norms, keys = reading.words.norms, reading.words.keys
-    if kind == "figure":
+    if kind == _FIGURE:
         return frozenset(keys[at] for at in run if keys[at][:1].isdigit())
     return frozenset(keys[at] for at in run if keys[at] and norms[at] in word_class(kind))
 
 
-def _is_latest(reading: Reading, said: Clause, start: int, speaker: str) -> bool:
+def _is_latest(reading: Reading, said: Clause, sentence: int) -> bool:
     """Whether the one who retracts has stated nothing since the clause's sentence."""
-    return reading.sentence_of[start] - said.sentence <= _NEAR and not any(
-        reading.sentences[between].turn.speaker == speaker
+    return sentence - said.sentence <= _NEAR and not any(
+        reading.sentences[between].turn.speaker == reading.sentences[sentence].turn.speaker
         and not is_question(reading, between)
         and len(reading.keys_in(*reading.sentences[between][:2])) > 1
-        for between in range(said.sentence + 1, reading.sentence_of[start])
+        for between in range(said.sentence + 1, sentence)
     )

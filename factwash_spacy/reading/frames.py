@@ -9,7 +9,7 @@ from factwash_spacy.reading.questions import asked, reply_to, yes_or_no
 from factwash_spacy.reading.text import Reading
 from factwash_spacy.reading.vocabulary import word_class
 
-STRUCTURE = "structure"
+_STRUCTURE = "structure"
 _LONGEST_FRAME = 8
 
 
@@ -25,6 +25,18 @@ def framed(reading: Reading, sentence: int) -> Iterator[Scoped]:
                 if word_class("committing_noun").isdisjoint(frame) and reading.keys_in(clause.start, index):
                     kind = Kind.ATTRIBUTION if word_class("first_person").isdisjoint(frame) else Kind.HEDGE
                     yield _implied(kind, range(clause.start, index + 1), range(index + 1, clause.end))
+
+
+def bargained(reading: Reading, sentence: int) -> Iterator[Scoped]:
+    """A condition with no "if": "sign today and we'll waive the fee"."""
+    start, end, _ = reading.sentences[sentence]
+    norms = reading.words.norms
+    if norms[start] in word_class("bargaining_verb"):
+        for index in range(start + 2, end - 2):
+            promises = "will" in norms[index + 2 : index + 5] or norms[index + 1] in word_class("subject_pronoun")
+            if norms[index] == "and" and promises:
+                yield _implied(Kind.CONDITION, range(start, index), range(index + 1, end))
+                return
 
 
 def questioned(reading: Reading, sentence: int) -> Iterator[Scoped]:
@@ -48,4 +60,4 @@ def _implied(kind: Kind, quote: range, governs: range) -> Scoped:
 
 @cache
 def _rule(kind: Kind) -> Rule:
-    return parse_rule({"label": kind, "pattern": STRUCTURE, "origin": STRUCTURE, "use": "gate"}, STRUCTURE)
+    return parse_rule({"label": kind, "pattern": _STRUCTURE, "origin": _STRUCTURE, "use": "gate"}, _STRUCTURE)

@@ -67,4 +67,7 @@ def yes_or_no(reading: Reading, reply: int) -> bool | None:
         return False
     if first in word_class("no_answer") or (first == "not" and second in word_class("after_not")):
         return None if second in word_class("no_idiom") else False
+    if first in word_class("subject_pronoun") and second in word_class("auxiliary"):
+        rest = opening(reading, start, end)[2:3]
+        return None if rest and rest[0].isalnum() else True
     return True if first in word_class("yes_answer") or reading.words.norms[start] in word_class("yes_answer") else None

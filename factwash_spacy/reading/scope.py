@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from factwash_spacy.reading.clauses import Clause, stands_alone
 from factwash_spacy.reading.cues import Cue, Scoped
-from factwash_spacy.reading.frames import framed, questioned
+from factwash_spacy.reading.frames import bargained, framed, questioned
 from factwash_spacy.reading.patterns import Kind, Scope
 from factwash_spacy.reading.questions import asked, is_question, reply_to
 from factwash_spacy.reading.text import Reading
@@ -43,7 +43,12 @@ def _own(reading: Reading, sentence: int) -> list[Scoped]:
     if sentence not in reading.scopes:
         cues = [cue for cue in reading.cues_in(sentence) if cue.binding]
         scoped = (_scope(reading, cue, sentence) for cue in cues if cue.kind in _SCOPED and not _is_part(cue, cues))
-        reading.scopes[sentence] = [*filter(None, scoped), *framed(reading, sentence), *questioned(reading, sentence)]
+        reading.scopes[sentence] = [
+            *filter(None, scoped),
+            *framed(reading, sentence),
+            *bargained(reading, sentence),
+            *questioned(reading, sentence),
+        ]
     return reading.scopes[sentence]
 
 
@@ -64,7 +69,8 @@ def _from_reply(reading: Reading, sentence: int) -> Iterator[Scoped]:
     start, end, _ = reading.sentences[sentence]
     for cue, quote, governs in _reaching(reading, reply):
         said = reading.keys_in(governs.start, governs.stop) - reading.keys_in(quote.start, quote.stop)
-        if governs.start <= first.end and cue.kind in QUALIFIERS and len(said) <= _ELLIPTICAL:
+        leans = len(said) <= _ELLIPTICAL if cue.kind in QUALIFIERS else cue.kind is Kind.NEGATION and not said
+        if governs.start <= first.end and leans and (cue.kind in QUALIFIERS or asked(reading, sentence)):
             yield Scoped(cue, quote, range(start, end))
 
 
@@ -157,7 +163,8 @@ def _beside(reading: Reading, cue: Cue, clauses: list[Clause], at: int) -> range
     own = clauses[at]
     earlier = [number for number in range(at) if clauses[number].keys]
     later = [number for number in range(at + 1, len(clauses)) if clauses[number].keys]
-    attached = bool(earlier) and clauses[earlier[-1]].segment == own.segment
+    joined = "and" in reading.words.norms[max(own.start - 1, 0) : cue.start]
+    attached = bool(earlier) and clauses[earlier[-1]].segment == own.segment and not joined
     opens = bool(later) and (not earlier or (not attached and clauses[later[0]].segment == own.segment))
     if opens:
         return range(own.start, _reach(reading, cue, clauses, later[0]))

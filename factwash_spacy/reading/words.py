@@ -8,7 +8,7 @@ import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from factwash_spacy.reading.vocabulary import lemmas, synonyms, table, word_class
 
@@ -84,6 +84,12 @@ def split_words(text: str) -> Words:
             words.starts.append(start)
             words.ends.append(end)
     return words
+
+
+@cache
+def class_keys(name: str) -> frozenset[str]:
+    """The keys of a word class."""
+    return frozenset(split_words(" ".join(word_class(name))).keys)
 
 
 @lru_cache(maxsize=50_000)
