@@ -64,7 +64,10 @@ def _is_noise(source: Reading, heard: range) -> bool:
     """ "I heard the alarm go off" has no finite verb after "heard": it tells of a sound, and of nothing said."""
     norms, lemmas = source.words.norms, source.words.lemmas
     what = list(takewhile(lambda at: norms[at] not in ("and", ","), heard))
-    finite = any(norms[at] in word_class("auxiliary") or norms[at] == "'s" or norms[at] != lemmas[at] for at in what)
+    finite = any(
+        norms[at] in word_class("auxiliary") or norms[at] == "'s" or (norms[at].isalpha() and norms[at] != lemmas[at])
+        for at in what
+    )
     return bool(what) and norms[heard.start] in word_class("determiner") and not finite
 
 

@@ -16,7 +16,7 @@ def check_superseded(comparison: Comparison) -> Iterator[Finding]:
     for number, (claim, sources) in enumerate(() if is_copy(comparison) else claims):
         for said in sources:
             for correction in corrections_of(source, said):
-                if _keeps_old(memory, claim, correction):
+                if (correction.precise or said is sources[0]) and _keeps_old(memory, claim, correction):
                     yield Finding(
                         FlagName.SUPERSEDED,
                         number,

@@ -43,6 +43,8 @@ class _Retraction(NamedTuple):
 
 def corrections_of(reading: Reading, said: Clause) -> Iterator[Correction]:
     """The corrections that bear on a clause: those that follow it closely, and later ones that take up its words."""
+    if Kind.RETRACTION not in reading.kinds:
+        return
     yield from _recanted(reading, said)
     mentions = {sentence for key in said.keys for sentence in reading.index.get(key, ())[-_MOST_MENTIONS:]}
     later = {at + step for at in mentions if at > said.sentence for step in (-1, 0, 1)}
@@ -62,7 +64,10 @@ def _retraction(reading: Reading, said: Clause, sentence: int) -> _Retraction | 
     markers = frozenset().union(*(reading.keys_in(one.start, one.end) for one in cues))
     following = reading.sentences[min(sentence + 1, len(reading.sentences) - 1)]
     if following.turn.speaker == turn.speaker and (cue.binding or not reading.keys_in(quote.start, end) - markers):
-        end = following.end
+        first = [
+            clause.end for clause in reading.clauses_in(reading.sentence_of[following.start]) if not clause.segment
+        ]
+        end = max([end, *first])
     return _Retraction(cue, quote, range(quote.start, end), reading.keys_in(quote.start, end) - markers - reading.names)
 
 
@@ -79,7 +84,8 @@ def _swapped(reading: Reading, said: Clause, retraction: _Retraction) -> Correct
             # "It says twenty. Ten was the old dose" gives the new value first.
             new = _values(reading, range(*reading.sentences[reading.sentence_of[cue.start] - 1][:2]), kind) - old
         latest = near and not _values(reading, range(before.stop, passage.start), kind) - old - new
-        if old and new and (latest or stated & keys):
+        topic = said.keys if len(said.keys - old) > 2 else stated
+        if old and new and (latest or (topic & keys) - class_keys("month_name")):
             beside_cue = not new.isdisjoint(reading.words.keys[max(cue.start - 2, passage.start) : cue.end + 2])
             if cue.binding or (near and (beside_cue or keys <= stated | new)):
                 return Correction(cue, quote, old & given or old, new - stated, precise=True)
@@ -107,7 +113,9 @@ def _withdrawn(reading: Reading, said: Clause, retraction: _Retraction) -> Corre
     if len(old & keys) < 2 and not _is_latest(reading, said, reading.sentence_of[cue.start]):
         return None
     new = keys - _stated(reading, said, retraction) - class_keys("light_verb")
-    return Correction(cue, quote, old, new, precise=False)
+    # What the correction goes on to say is not what it withdraws, unless it denies it.
+    restated = frozenset() if "not" in reading.words.norms[cue.end : passage.stop] else keys
+    return Correction(cue, quote, old - restated or old, new, precise=False)
 
 
 def _recanted(reading: Reading, said: Clause) -> Iterator[Correction]:

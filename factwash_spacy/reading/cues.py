@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import repeat
 from typing import NamedTuple
 
 from spacy.matcher import PhraseMatcher
@@ -13,6 +14,8 @@ from factwash_spacy.reading.words import SHAPES, Words, split_words
 
 _OTHER = "<other>"
 _EDGE = "<edge>"
+_TAGGED = (Use.ALL, Use.TAG)
+_BINDING = (Use.ALL, Use.GATE)
 _Place = tuple[Kind, int]
 
 
@@ -57,23 +60,23 @@ class Lexicon:
                 by_lemmas.setdefault(tuple(lemma for _, lemma, _ in parts), []).append(_Phrase(rule, fixed))
         by_lemmas.pop((), None)
         self._vocab = Vocab()
-        self._known = {lemma for lemmas in by_lemmas for lemma in lemmas}
-        hashes = {lemma: self._vocab[lemma].orth for lemma in (*self._known, _OTHER)}
+        known = {lemma for lemmas in by_lemmas for lemma in lemmas}
+        self._hashes = hashes = {lemma: self._vocab[lemma].orth for lemma in (*known, _OTHER)}
         self._phrases = by_lemmas
         self._matcher = PhraseMatcher(self._vocab)
         self._matcher.add("cue", [[hashes[lemma] for lemma in lemmas] for lemmas in by_lemmas])  # type: ignore[misc]
 
     def candidates(self, words: Words, sentence_of: Sequence[int]) -> list[Cue]:
         """Every match whose context holds, pseudo-cues and overlaps included."""
-        known, lemmas, norms = self._known, words.lemmas, words.norms
-        view = Doc(self._vocab, words=[lemma if lemma in known else _OTHER for lemma in lemmas])
+        lemmas, norms = words.lemmas, words.norms
+        view = Doc(self._vocab, words=list(map(self._hashes.get, lemmas, repeat(self._hashes[_OTHER]))))  # type: ignore[arg-type]
         found = []
         for _, start, end in self._matcher(view):
             if sentence_of[start] == sentence_of[end - 1]:
                 for rule, fixed in self._phrases[tuple(lemmas[start:end])]:
-                    if all(norms[start + at] == norm for at, norm in fixed) and _fits(
-                        rule, words, sentence_of, start, end
-                    ):
+                    if fixed and any(norms[start + at] != norm for at, norm in fixed):
+                        continue
+                    if _fits(rule, words, sentence_of, start, end):
                         found.append(Cue(start, end, rule.kind, rule))
         return found
 
@@ -96,8 +99,8 @@ def find_cues(lexicons: Iterable[Lexicon], words: Words, sentence_of: Sequence[i
     for cue in found:
         start, end, kind, rule, _, _ = cue
         places = [(kind, index) for index in range(start, end)]
-        tagged = rule.use in (Use.ALL, Use.TAG) and _take(tags, places)
-        binding = rule.use in (Use.ALL, Use.GATE) and _take(bonds, places)
+        tagged = rule.use in _TAGGED and _take(tags, places)
+        binding = rule.use in _BINDING and _take(bonds, places)
         if not rule.pseudo and (tagged or binding or (rule.use is Use.MEMORY and bonds.isdisjoint(places))):
             cues.append(Cue(start, end, kind, rule, tagged, binding))
     return sorted(cues, key=lambda cue: cue[:3])

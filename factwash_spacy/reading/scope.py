@@ -35,8 +35,17 @@ def _reaching(reading: Reading, sentence: int) -> list[Scoped]:
     head = sentence
     while head > max(sentence - _LONGEST_LIST, 0) and _is_item(reading, head):
         head -= 1
-    near = sorted({head, *range(max(sentence - 1, 0), min(sentence + 2, len(reading.sentences)))})
+    # An earlier sentence reaches forward only from a colon, and a later one back only with a cue.
+    near = [at for at in sorted({head, sentence - 1}) if 0 <= at < sentence and _ends_in_colon(reading, at)] + [
+        sentence
+    ]
+    if any(cue.binding for cue in reading.cues_in(sentence + 1)):
+        near.append(sentence + 1)
     return [one for at in near for one in _own(reading, at) if start < one.governs.stop and one.governs.start < end]
+
+
+def _ends_in_colon(reading: Reading, sentence: int) -> bool:
+    return reading.words.norms[reading.sentences[sentence].end - 1] == ":"
 
 
 def _own(reading: Reading, sentence: int) -> list[Scoped]:
@@ -85,7 +94,7 @@ def _scope(reading: Reading, cue: Cue, sentence: int) -> Scoped | None:
         return Scoped(cue, quote, _denied(reading, cue, clauses, at))
     before = reading.keys_in(own.start, quote.start)
     after = reading.keys_in(quote.stop, own.end)
-    if reading.words.norms[clauses[-1].end - 1] == ":" and own.segment == clauses[-1].segment:
+    if _ends_in_colon(reading, sentence) and own.segment == clauses[-1].segment:
         return Scoped(cue, quote, range(own.start, _list_end(reading, sentence)))
     if not before and (cue.rule.scope is Scope.BACK or not after):
         return Scoped(cue, quote, _beside(reading, cue, clauses, at))
@@ -132,6 +141,9 @@ def _denied(reading: Reading, cue: Cue, clauses: list[Clause], at: int) -> range
     if reading.words.norms[cue.start] == "-":
         return range(max(own.start, cue.start - 1), cue.start)
     if not reading.keys_in(cue.end, own.end):
+        if reading.words.norms[cue.start - 1] in word_class("auxiliary") and cue.start - own.start > _LONGEST_SAYER:
+            # "... in ways that others can't" denies a verb that it leaves out.
+            return range(cue.start, cue.start)
         is_field = reading.words.norms[own.start] == ":" and not reading.keys_in(own.start, cue.start)
         start = clauses[at - 1].start if at and is_field else own.start
         return range(max(start, cue.start - _LONGEST_DENIAL), cue.start)
@@ -161,22 +173,29 @@ def _reach(reading: Reading, cue: Cue, clauses: list[Clause], at: int) -> int:
 def _beside(reading: Reading, cue: Cue, clauses: list[Clause], at: int) -> range:
     """What a cue that fills its own clause speaks of: the statement that it opens, or else the one that it follows."""
     own = clauses[at]
-    earlier = [number for number in range(at) if clauses[number].keys]
-    later = [number for number in range(at + 1, len(clauses)) if clauses[number].keys]
+    earlier = next((number for number in reversed(range(at)) if clauses[number].keys), None)
+    later = next((number for number in range(at + 1, len(clauses)) if clauses[number].keys), None)
+    if earlier is None:
+        if later is None:
+            return _statement_before(reading, cue, own)
+        return range(own.start, _reach(reading, cue, clauses, later))
     joined = "and" in reading.words.norms[max(own.start - 1, 0) : cue.start]
-    attached = bool(earlier) and clauses[earlier[-1]].segment == own.segment and not joined
-    opens = bool(later) and (not earlier or (not attached and clauses[later[0]].segment == own.segment))
-    if opens:
-        return range(own.start, _reach(reading, cue, clauses, later[0]))
-    if earlier:
-        first = earlier[-1]
-        while first and clauses[first - 1].segment == clauses[first].segment:
-            if stands_alone(reading.words, clauses[first]):
-                break
-            first -= 1
-        interrupts = attached and bool(later) and not stands_alone(reading.words, clauses[earlier[-1]])
-        return range(clauses[first].start, _reach(reading, cue, clauses, later[0]) if interrupts else own.end)
-    return _statement_before(reading, cue, own)
+    attached = clauses[earlier].segment == own.segment and not joined
+    start = _statement_start(reading, clauses, earlier)
+    if later is None or clauses[later].segment != own.segment:
+        return range(start, own.end)
+    if attached and stands_alone(reading.words, clauses[earlier]):
+        return range(start, own.end)
+    return range(start if attached else own.start, _reach(reading, cue, clauses, later))
+
+
+def _statement_start(reading: Reading, clauses: list[Clause], last: int) -> int:
+    """Where the statement that ends with this clause begins."""
+    while (
+        last and clauses[last - 1].segment == clauses[last].segment and not stands_alone(reading.words, clauses[last])
+    ):
+        last -= 1
+    return clauses[last].start
 
 
 def _statement_before(reading: Reading, cue: Cue, own: Clause) -> range:
@@ -185,10 +204,9 @@ def _statement_before(reading: Reading, cue: Cue, own: Clause) -> range:
     empty_condition = cue.kind is Kind.CONDITION and not reading.keys_in(cue.start, own.end)
     if empty_condition or not number or sentences[number - 1].turn.speaker != sentences[number].turn.speaker:
         return range(own.start, own.end)
-    clauses = reading.clauses_in(number - 1)
-    last = [clause for clause in clauses if clause.keys][-1:]
-    start = next((clause.start for clause in clauses if last and clause.segment == last[0].segment), None)
-    return range(sentences[number - 1].start if start is None else max(start, own.start - _LONGEST_REACH), own.end)
+    clauses = [clause for clause in reading.clauses_in(number - 1) if clause.keys]
+    start = _statement_start(reading, clauses, len(clauses) - 1) if clauses else sentences[number - 1].start
+    return range(max(start, own.start - _LONGEST_REACH), own.end)
 
 
 def _gives_grounds(reading: Reading, own: Clause, quote: range) -> bool:
@@ -202,8 +220,10 @@ def _gives_grounds(reading: Reading, own: Clause, quote: range) -> bool:
 
 
 def _is_item(reading: Reading, sentence: int) -> bool:
-    first, second = [*reading.norms_in(sentence)[:2], ""][:2]
-    return first in word_class("bullet") or (first.isdigit() and second in (".", ")"))
+    start, norms = reading.sentences[sentence].start, reading.words.norms
+    return norms[start] in word_class("bullet") or (
+        norms[start].isdigit() and norms[start + 1 : start + 2] in (["."], [")"])
+    )
 
 
 def _list_end(reading: Reading, head: int) -> int:

@@ -9,7 +9,7 @@ from factwash_spacy.reading.cues import Cue, Lexicon, Scoped, find_cues
 from factwash_spacy.reading.sentences import split_sentences
 from factwash_spacy.reading.source import Source
 from factwash_spacy.reading.turns import split_turns
-from factwash_spacy.reading.words import split_words
+from factwash_spacy.reading.words import split_name, split_words
 
 
 class Reading:
@@ -26,6 +26,7 @@ class Reading:
         self.cues = [
             cue for cue in find_cues(lexicons, self.words, self.sentence_of) if self.sentence_of[cue.start] >= 0
         ]
+        self.kinds = frozenset(cue.kind for cue in self.cues)
         self._cues_by_sentence: dict[int, list[Cue]] = {}
         for cue in self.cues:
             self._cues_by_sentence.setdefault(self.sentence_of[cue.start], []).append(cue)
@@ -73,7 +74,7 @@ class Reading:
     @cached_property
     def speaker_keys(self) -> dict[str, frozenset[str]]:
         """For each speaker, the keys of their name."""
-        return {name: frozenset(filter(None, split_words(name).keys)) for name in {turn.speaker for turn in self.turns}}
+        return {name: frozenset(filter(None, split_name(name).keys)) for name in {turn.speaker for turn in self.turns}}
 
     @cached_property
     def names(self) -> frozenset[str]:

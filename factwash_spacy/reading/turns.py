@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 from typing import NamedTuple
 
 from factwash_spacy.reading.source import Source
 from factwash_spacy.reading.vocabulary import word_class
-from factwash_spacy.reading.words import split_words
+from factwash_spacy.reading.words import split_name, split_words
 
 _LABEL = re.compile(
     r"""(?:^|(?<=\r))[ \t>*_\ufeff-]{0,12}
@@ -31,7 +32,7 @@ def split_turns(source: Source) -> list[Turn]:
     if source.parts:
         return [Turn(part.start, part.end, part.speaker, _role(part.role)) for part in source.parts]
     text = source.text
-    labels = [label for label in _LABEL.finditer(text) if _could_speak(label["name"])]
+    labels = [label for label in _LABEL.finditer(text) if _could_speak(label["name"])] if ":" in text else []
     if not _is_dialogue(labels):
         return [Turn(0, len(text), "", "user")]
     ends = [label.start() for label in labels[1:]] + [len(text)]
@@ -41,13 +42,14 @@ def split_turns(source: Source) -> list[Turn]:
     return [Turn(0, labels[0].start(), "", ""), *turns] if labels[0].start() else turns
 
 
+@lru_cache(maxsize=1_000)
 def _role(name: str) -> str:
     name = name.lower()
     return next((role for role in ("user", "assistant", "system", "tool") if name in word_class(f"{role}_label")), "")
 
 
 def _could_speak(name: str) -> bool:
-    norms = split_words(name).norms
+    norms = split_name(name).norms
     return bool(_role(name)) or (
         word_class("field_label").isdisjoint(norms) and (len(norms) == 1 or word_class("not_in_name").isdisjoint(norms))
     )

@@ -45,6 +45,8 @@ _SHAPES = re.compile(
 SHAPES = frozenset(f"<{name}>" for name in _SHAPES.groupindex)
 _AROUND_FIGURE = re.compile(r",|(?<=\d)[a-z]+$")
 _STEM_LENGTH = 5
+# Longer runs are noise, and would bloat the cache.
+_LONGEST_WORD = 400
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,17 +75,18 @@ class Words:
 
 
 def split_words(text: str) -> Words:
-    words = Words(text, [], [], [], [], [])
-    for match in _WORD.finditer(text):
-        start, end = match.span()
-        written = match[0] if end - start < 400 else text[start : start + 3]
-        for norm, lemma, key in _analyse(written):
-            words.norms.append(norm)
-            words.lemmas.append(lemma)
-            words.keys.append(key)
-            words.starts.append(start)
-            words.ends.append(end)
-    return words
+    rows = [
+        (*analysis, start, end)
+        for start, end in map(re.Match.span, _WORD.finditer(text))
+        for analysis in _analyse(text[start : end if end - start < _LONGEST_WORD else start + 3])
+    ]
+    return Words(text, *map(list, zip(*rows, strict=True))) if rows else Words(text, [], [], [], [], [])
+
+
+@lru_cache(maxsize=1_000)
+def split_name(name: str) -> Words:
+    """`split_words` for a speaker's name, which comes up again and again."""
+    return split_words(name)
 
 
 @cache
