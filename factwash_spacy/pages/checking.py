@@ -102,8 +102,7 @@ class PageChecker:
             yield from self._check_code(current)
         if Kind.STALE_CITATION not in self._skipped:
             citations = Citations(page, self.sources)
-            for section in sections:
-                yield from (finding for link in section.links for finding in citations.check_link(link))
+            yield from citations.check_links(link for section in sections for link in section.links)
             for section in current:
                 yield from (finding for one in section.sentences for finding in citations.check_sentence(one))
         if Kind.CONTRADICTED not in self._skipped:

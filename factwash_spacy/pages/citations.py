@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 from urllib.parse import quote, unquote
@@ -50,7 +50,18 @@ class Citations:
                 message = f"There is no file {citation['path']}."
                 yield _stale(message, place, Place(self._sources.roots[0].as_posix()), citation["path"], replacement)
 
-    def check_link(self, link: Link) -> Iterator[Finding]:
+    def check_links(self, links: Iterable[Link]) -> Iterator[Finding]:
+        found = [finding for link in links for finding in self._check_link(link)]
+        installed = all(terms("install_folders").intersection(_real(root).parts) for root in self._sources.roots)
+        # The README of an installed package links to files that stayed behind in its repository.
+        left_behind = installed and not any(isinstance(finding, Checked) for finding in found)
+        for finding in found:
+            if left_behind and isinstance(finding, Drift) and not finding.source.line:
+                yield NotChecked("citation", "An installed package lacks its repository's files.", finding.page)
+            else:
+                yield finding
+
+    def _check_link(self, link: Link) -> Iterator[Finding]:
         if not link.target or _NOT_RELATIVE.match(link.target):
             return
         address, _, fragment = link.target.partition("#")

@@ -14,7 +14,7 @@ _NAMED_ARGUMENTS = ("scala", "kotlin")
 
 
 class LexedExamples:
-    """A lexer knows no types, so a name is missing only if it stands nowhere in the code of its owner or package."""
+    """A lexer knows no types, so a member is missing only if nothing declares it and its owner's files lack it."""
 
     def __init__(self, sources: Sources) -> None:
         self._sources = sources
@@ -101,10 +101,12 @@ class LexedExamples:
     def _member(self, lexed: Lexed, at: int, owner: str) -> Iterator[Finding]:
         name = lexed.word(at)
         lineage = self._lineage(owner, lexed)
-        if name in self._sources.code_words:
+        known = {word for one in lineage for word in IDENTIFIER.findall(self._sources.by_name[one.place.path].text)}
+        is_open = not lineage or self._has_extensions or not known.isdisjoint(terms("member_generators"))
+        # Declared anywhere at all, it may be an extension method.
+        if name in known or name in self._sources.declared:
             yield Checked(Kind.MISSING_API, lexed.place_of(at))
-        elif lineage and not self._has_extensions and name not in self._own | terms("universal_members"):
-            known = [word for one in lineage for word in IDENTIFIER.findall(self._sources.by_name[one.place.path].text)]
+        elif not is_open and name not in self._own | terms("universal_members"):
             yield missing(name, lexed.place_of(at), owner, lineage[0].place, known)
 
     def _call(self, lexed: Lexed, name: int, callee: list[Declaration]) -> list[Finding]:

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from pygments.lexers import get_lexer_by_name
-from pygments.token import Comment, Name, String
+from pygments.token import Comment, Name, String, is_token_subtype
 
 from factwash_spacy.pages.declarations import PYTHON, Declaration, Parameter, Sort
 from factwash_spacy.pages.terms import terms
@@ -38,15 +38,17 @@ class Lexed:
         text = code.text.replace("\r\n", " \n").replace("\r", "\n") + "\n"
         for start, sort, written in get_lexer_by_name(language).get_tokens_unprocessed(text):
             end = start + len(written)
-            if sort in Comment or sort in String.Doc:
+            is_comment = is_token_subtype(sort, Comment) or sort is String.Doc
+            is_string = is_token_subtype(sort, String) and not is_comment
+            if is_comment:
                 joined = self._comments and not text[self._comments[-1][1] : start].strip()
                 self._comments.append((self._comments.pop()[0] if joined else start, end))
-            elif sort in String:
+            elif is_string:
                 self.tokens.append(Token('"', self.tokens.pop().start if in_string else start, end))
             else:
                 atoms = _ATOM.finditer(text, start, end)
-                self.tokens += (Token(atom[0], *atom.span(), sort in Name.Function) for atom in atoms)
-            in_string = sort in String and sort not in String.Doc
+                self.tokens += (Token(atom[0], *atom.span(), sort is Name.Function) for atom in atoms)
+            in_string = is_string
 
     def comments(self) -> Iterator[Excerpt]:
         return (self.code.cut(start, end) for start, end in self._comments)

@@ -89,10 +89,10 @@ def read_sections(document: Document) -> list[Section]:
             sections[-1].blocks.append(CodeBlock(language[1] if language else "", code))
         elif token.type == "html_block":
             sections[-1].links += _html_links(_lines(document, token.content, token.map[0]))
-    for reference in env.get("references", {}).values():
-        start = document.text.find("]:", document.line_starts[reference["map"][0]])
-        at = document.text.find(reference["href"], start)
-        if at >= 0 and not document.text[:start].rpartition("[")[2].startswith("^"):
+    for label, reference in env.get("references", {}).items():
+        start, end = document.line_span(reference["map"][0] + 1)[0], document.line_span(reference["map"][1])[1]
+        at = document.text.find(reference["href"], document.text.find("]:", start, end), end)
+        if at >= 0 and not label.startswith("^"):
             sections[0].links.append(Link(reference["href"], document.place(at, at + len(reference["href"]))))
     return sections
 

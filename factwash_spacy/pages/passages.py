@@ -32,14 +32,11 @@ class Passage(NamedTuple):
         return self.paragraph[self.index_in_paragraph]
 
 
-def content_keys(text: str) -> frozenset[str]:
-    """Without numbers, which are what a wrong claim changes."""
+def content_keys(text: str) -> list[str]:
+    """Each once, in order. Without numbers, which are what a wrong claim changes."""
     words = split_words(text)
-    return frozenset(
-        key
-        for key, norm in zip(words.keys, words.norms, strict=True)
-        if key[:1].isalpha() and norm not in terms("number_words")
-    )
+    keyed = zip(words.keys, words.norms, strict=True)
+    return list(dict.fromkeys(key for key, norm in keyed if key[:1].isalpha() and norm not in terms("number_words")))
 
 
 def find_passages(claims: Sequence[str], sources: Sources, page: Document) -> list[list[Passage]]:

@@ -6,7 +6,7 @@ from factwash_spacy.gate import Gate
 from factwash_spacy.pages.passages import Passage, content_keys
 from factwash_spacy.pages.report import Checked, Drift, Finding, Kind, Level, Restatement
 from factwash_spacy.pages.text import Excerpt, Place
-from factwash_spacy.report import Flag, FlagName, Report, Severity
+from factwash_spacy.report import Claim, Flag, FlagName, Report, Severity
 
 NO_COUNTERPART = "The sources have no counterpart."
 # A page may give a total without its inputs, and may add to its sources, so the other flags are no drifts.
@@ -26,6 +26,9 @@ _LEVELS = {
 _OF_COMMENTS = (FlagName.POLARITY_CHANGED, FlagName.VALUE_CHANGED)
 # Below this share of a flagged clause's words in the passage, the two may be about different things.
 _LEAST_OVERLAP = 0.7
+# So many opening words are taken to name what a clause is about.
+_SUBJECT = 2
+_FEWEST_WORDS = 3
 
 
 def check_claim(claim: Excerpt, passages: Sequence[Passage], gate: Gate) -> list[Finding]:
@@ -63,12 +66,16 @@ class _Window:
 def _drifts(report: Report, claim: Excerpt, window: _Window, passage: Passage) -> Iterator[Drift]:
     added = {flag.claim for flag in report.flags if flag.name is FlagName.ADDED and flag.severity is not Severity.WARN}
     for flag in report.flags:
-        if flag.claim is None or flag.claim in added or not _counts(flag, report, passage):
+        if flag.claim is None or flag.claim in added or flag.name not in (_OF_COMMENTS if passage.in_code else _LEVELS):
             continue
         clause = report.claims[flag.claim]
         said = flag.source_span or next(iter(clause.source_spans), None)
-        keys = content_keys(clause.span.text)
-        if not said or len(keys & content_keys(passage.sentence.text)) < _LEAST_OVERLAP * len(keys):
+        if not said or not _restates(clause, claim, passage):
+            continue
+        is_fragment = len(report.claims) > 1 and len(content_keys(clause.span.text)) < _FEWEST_WORDS
+        if is_fragment and flag.name is not FlagName.VALUE_CHANGED:
+            continue
+        if flag.name is FlagName.POLARITY_CHANGED and _both_deny(report, passage):
             continue
         shown = claim.place(*(flag.memory_span or clause.span).in_report)
         source = window.place(*said.in_report)
@@ -79,8 +86,21 @@ def _drifts(report: Report, claim: Excerpt, window: _Window, passage: Passage) -
         yield Drift(Kind.CONTRADICTED, level, message, shown, source, "", said.text if is_value else None, restated)
 
 
-def _counts(flag: Flag, report: Report, passage: Passage) -> bool:
-    return flag.name in (_OF_COMMENTS if passage.in_code else _LEVELS)
+def _restates(clause: Claim, claim: Excerpt, passage: Passage) -> bool:
+    """Whether a flagged clause is about the same thing as the passage, and does not just share its vocabulary."""
+    ours, theirs = content_keys(clause.span.text), content_keys(passage.sentence.text)
+    whole = content_keys(claim.text)
+    aligned = content_keys(clause.source_spans[0].text) if clause.source_spans else theirs
+    # "The async client waits 5 seconds" says nothing of "the sync client".
+    other_subject = not set(ours[:_SUBJECT]) <= set(theirs) and not set(aligned[:_SUBJECT]) <= set(whole)
+    return not other_subject and len(set(ours) & set(theirs)) >= _LEAST_OVERLAP * len(ours)
+
+
+def _both_deny(report: Report, passage: Passage) -> bool:
+    """One "no" can cover a whole list, or be worded elsewhere in the sentence, so each side has to differ in count."""
+    ours = sum(cue.kind == "NEGATION" for cue in report.memory_cues)
+    in_sentence = (cue for cue in report.source_cues if cue.span.start < len(passage.sentence.text))
+    return ours == sum(cue.kind == "NEGATION" for cue in in_sentence) > 0
 
 
 def _about_a_page(flag: Flag) -> str:

@@ -16,9 +16,11 @@ from factwash_spacy.pages import python_syntax as syntax
 from factwash_spacy.pages.declarations import PYTHON, Declaration, Sort
 from factwash_spacy.pages.sources import Sources
 from factwash_spacy.pages.terms import terms
-from factwash_spacy.pages.text import IDENTIFIER, Document, Place
+from factwash_spacy.pages.text import Document, Place
 
 _DEEPEST = 25
+_WRITES_MODULE = re.compile(r"\bglobals\(\)|\b(?:locals|vars)\(\)[.\[]|\bexec\(|sys\.modules\[|__path__")
+_WRITES_OBJECT = re.compile(r"__[gs]etattr|(?:setattr|vars)\(\s*(?:self|cls)|__dict__")
 _ASSIGNED = re.compile(r"\.(\w+) *(?::[^=\n]{1,80})?=(?!=)|setattr\([^,\n]{1,80}, *['\"](\w+)")
 
 
@@ -43,8 +45,7 @@ class Module:
 
     @cached_property
     def is_dynamic(self) -> bool:
-        names = (syntax.last_name(node) for node in ast.walk(self.tree) if isinstance(node, ast.Name | ast.Attribute))
-        return "__getattr__" in self.bindings or not terms("dynamic_names").isdisjoint(names)
+        return "__getattr__" in self.bindings or bool(_WRITES_MODULE.search(self.document.text))
 
 
 @dataclass(frozen=True)
@@ -273,8 +274,7 @@ def _bindings(body: list[ast.stmt], package: str = "") -> dict[str, list[ast.AST
 def _is_open(value: Class) -> bool:
     """Whether its objects may have attributes that its text does not show."""
     start, end = syntax.span(value.module.document, value.node)
-    words = set(IDENTIFIER.findall(value.module.document.text, start, end))
-    is_dynamic = not words.isdisjoint({"__getattr__", "__getattribute__", "__dict__", "setattr", "__setattr__", "vars"})
+    is_dynamic = bool(_WRITES_OBJECT.search(value.module.document.text, start, end))
     return is_dynamic or syntax.is_decorated(value.node) or bool(value.node.keywords)
 
 

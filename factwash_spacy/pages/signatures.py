@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from factwash_spacy.pages.declarations import PYTHON, Declaration, Parameter, Sort
@@ -53,21 +53,29 @@ def check_shown(shown: Sequence[Declaration], sources: Sources) -> Iterator[Find
     """Check the declarations of one code block. Those that read as the page's own examples are left alone."""
     # Code that builds on the library declares its own names, and overrides as it likes.
     own_types = {one.name for one in shown if one.sort is Sort.TYPE and not _is_library_type(one, shown, sources)}
-    for one in shown:
-        if one.owner in own_types or (one.sort is Sort.TYPE and one.name in own_types):
-            continue
-        candidates = [declared for declared in _counterparts(one, sources) if _is_same(one, declared)]
+    matches = {
+        one: [declared for declared in _counterparts(one, sources) if _is_same(one, declared)]
+        for one in shown
+        if one.owner not in own_types and not (one.sort is Sort.TYPE and one.name in own_types)
+    }
+    # In a block of the library's bare signatures, one more is presented as the library's too.
+    is_listing = not any(one.has_body or one.decorated for one in shown)
+    neighbour = next((found[0] for one, found in matches.items() if found and one.sort is Sort.FUNCTION), None)
+    for one, candidates in matches.items():
         if candidates:
             yield Checked(Kind.CONTRADICTED, one.place)
             # Of overloads and namesakes, the page is taken to mean the one that it fits best.
             yield from min((list(_compare(one, declared, sources)) for declared in candidates), key=len)
         elif one.sort is Sort.FUNCTION and not one.has_body and one.name not in sources.code_words:
-            for owner in sources.named(one.owner, one.language)[:1]:
-                if not owner.parents and not one.name.startswith("_"):
-                    yield missing(one.name, one.place, owner.name, owner.place)
+            owner = next(iter(sources.named(one.owner, one.language)), None)
+            if owner and not owner.parents and not one.name.startswith("_"):
+                yield missing(one.name, one.place, owner.name, owner.place)
+            elif not one.owner and is_listing and neighbour and one.annotation:
+                file = sources.by_name[neighbour.place.path]
+                yield missing(one.name, one.place, file.path.name, file.top())
 
 
-def missing(name: str, page: Place, owner: str, looked_in: Place, known: Sequence[str] = ()) -> Drift:
+def missing(name: str, page: Place, owner: str, looked_in: Place, known: Iterable[str] = ()) -> Drift:
     """A name is repaired only if it is a known one in another spelling, such as `getAll` for `get_all`."""
     respelt = {other for other in known if other.replace("_", "").lower() == name.replace("_", "").lower()}
     replacement = respelt.pop() if len(respelt) == 1 else None
