@@ -8,7 +8,7 @@ from typing import Unpack
 from factwash_spacy.errors import InputError
 from factwash_spacy.gate import Gate, Settings
 from factwash_spacy.llm.backends import AddedBackend, require_callable
-from factwash_spacy.pages.citations import Citations
+from factwash_spacy.pages.citations import Citations, without_citations
 from factwash_spacy.pages.declarations import PYTHON, Declaration, Sort
 from factwash_spacy.pages.judging import Judge
 from factwash_spacy.pages.lexed_examples import LexedExamples
@@ -136,14 +136,15 @@ class PageChecker:
             for sentence in section.sentences
             if not sentence.is_heading and len(content_keys(sentence.plain.text)) > 1
         ]
-        matches = find_passages([sentence.plain.text for sentence, _ in claims], self.sources, page)
+        texts = [without_citations(sentence.plain) for sentence, _ in claims]
+        matches = find_passages([text.text for text in texts], self.sources, page)
         gated = 0
-        for (sentence, subjects), passages in zip(claims, matches, strict=True):
+        for (sentence, subjects), text, passages in zip(claims, texts, matches, strict=True):
             place = sentence.plain.whole()
             gated += bool(passages)
             if passages and gated > self._max_claims:
                 yield NotChecked("prose", f"The budget of {self._max_claims} claims was spent.", place, True)
-            elif found := check_claim(sentence.plain, passages, self._gate):
+            elif found := check_claim(text, passages, self._gate):
                 yield from found
             elif self._judge and (about := self._about(sentence, subjects)):
                 yield from self._judge.check(sentence.plain, about)

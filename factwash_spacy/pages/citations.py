@@ -12,7 +12,7 @@ from factwash_spacy.pages.markdown import Link, Sentence, read_sections
 from factwash_spacy.pages.report import Checked, Drift, Finding, Kind, Level, NotChecked
 from factwash_spacy.pages.sources import Sources, read_document
 from factwash_spacy.pages.terms import terms
-from factwash_spacy.pages.text import IDENTIFIER, Document, Place
+from factwash_spacy.pages.text import IDENTIFIER, Document, Excerpt, Place
 
 _CITATION = re.compile(
     r"(?<![\w./:@\\~-])(?P<path>[\w.][\w./-]{0,250}\.(?P<suffix>[A-Za-z]\w*)):(?P<lines>\d{1,9}(?:[-–]\d{1,9})?)(?![\w/])"
@@ -22,6 +22,13 @@ _NOT_RELATIVE = re.compile(r"[a-zA-Z][\w+.-]*:|/|www\.|.*[{$]")
 _EXPLICIT_ANCHOR = re.compile(r"""(?:\b(?:id|name)=["']?|\{:? ?#)([^"'\s>}]+)""")
 # A citation of a declaration may point at its decorators or its comment.
 _LINES_ABOVE = 2
+
+
+def without_citations(sentence: Excerpt) -> Excerpt:
+    """A path is not part of what a sentence claims, and its line is no quantity."""
+    edges = [0, *(edge for citation in _CITATION.finditer(sentence.text) for edge in citation.span()), None]
+    kept = zip(edges[::2], edges[1::2], strict=True)
+    return Excerpt(sentence, ((start or 0, sentence.text[start:end]) for start, end in kept))
 
 
 class Citations:

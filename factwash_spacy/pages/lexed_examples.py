@@ -74,11 +74,11 @@ class LexedExamples:
         """Follow `Type(...).member(...).member` for as long as the types are the library's."""
         name = lexed.word(first)
         owner = self._types.get(name, "" if name in self._own else name)
-        if not self._declared(owner, lexed):
+        if not self._sources.types(owner, lexed.language):
             return
         at = first + 1
         if name == owner:
-            makers = [one for one in self._declared(owner, lexed) if one.parameters is not None]
+            makers = [one for one in self._sources.types(owner, lexed.language) if one.parameters is not None]
             makers += self._members(owner, lexed, "apply", "this", owner)
             yield from self._call(lexed, first, makers)
         while owner:
@@ -91,7 +91,7 @@ class LexedExamples:
             yield from self._call(lexed, at + 1, [one for one in members if one.sort is Sort.FUNCTION])
             results = {one.annotation.text.partition("[")[0] if one.annotation else "" for one in members}
             owner = results.pop() if len(results) == 1 else ""
-            owner = owner if self._declared(owner, lexed) else ""
+            owner = owner if self._sources.types(owner, lexed.language) else ""
             at += 2
         equals = first - 1 - (lexed.word(first - 1) == "new")
         declares = lexed.word(equals) == "=" and lexed.word(equals - 2) in {owner, *terms("value_keywords")}
@@ -100,7 +100,7 @@ class LexedExamples:
 
     def _member(self, lexed: Lexed, at: int, owner: str) -> Iterator[Finding]:
         name = lexed.word(at)
-        lineage = self._lineage(owner, lexed)
+        lineage = self._sources.lineage(owner, lexed.language)
         known = {word for one in lineage for word in IDENTIFIER.findall(self._sources.by_name[one.place.path].text)}
         is_open = not lineage or self._has_extensions or not known.isdisjoint(terms("member_generators"))
         # Declared anywhere at all, it may be an extension method.
@@ -114,19 +114,6 @@ class LexedExamples:
             return []
         keywords = [lexed.place_of(item[0]) for item in lexed.items(name + 1) if lexed.word(item[1]) == "="]
         return check_call(callee, lexed.place_of(name), 0, keywords)
-
-    def _lineage(self, name: str, lexed: Lexed) -> list[Declaration]:
-        """The type and its ancestors; nothing if one of them is not in the sources, and so may have any member."""
-        lineage = self._declared(name, lexed)
-        for one in lineage:
-            for parent in one.parents:
-                if not (declared := self._declared(parent, lexed)):
-                    return []
-                lineage += [other for other in declared if other not in lineage]
-        return lineage
-
-    def _declared(self, name: str, lexed: Lexed) -> list[Declaration]:
-        return [one for one in self._sources.named(name, lexed.language) if one.sort is Sort.TYPE]
 
     def _members(self, owner: str, lexed: Lexed, *names: str) -> list[Declaration]:
         return [one for name in names for one in self._sources.named(name, lexed.language) if one.owner == owner]

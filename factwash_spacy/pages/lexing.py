@@ -4,7 +4,8 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
+from itertools import groupby
+from typing import Any, NamedTuple
 
 from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, Name, String, is_token_subtype
@@ -27,28 +28,33 @@ class Token(NamedTuple):
     names_function: bool = False
 
 
+def _family(sort: Any) -> str:
+    if is_token_subtype(sort, Comment) or sort is String.Doc:
+        return "comment"
+    return "string" if is_token_subtype(sort, String) else "code"
+
+
 class Lexed:
     def __init__(self, code: Text, language: str) -> None:
         self.code = code
         self.language = language
         self.tokens: list[Token] = []
         self._comments: list[tuple[int, int]] = []
-        in_string = False
         # A space for a carriage return keeps every offset, and some lexers know only "\n".
         text = code.text.replace("\r\n", " \n").replace("\r", "\n") + "\n"
-        for start, sort, written in get_lexer_by_name(language).get_tokens_unprocessed(text):
-            end = start + len(written)
-            is_comment = is_token_subtype(sort, Comment) or sort is String.Doc
-            is_string = is_token_subtype(sort, String) and not is_comment
-            if is_comment:
+        stream = get_lexer_by_name(language).get_tokens_unprocessed(text)
+        for family, group in groupby(stream, key=lambda token: _family(token[1])):
+            run = list(group)
+            start, end = run[0][0], run[-1][0] + len(run[-1][2])
+            if family == "comment":
                 joined = self._comments and not text[self._comments[-1][1] : start].strip()
                 self._comments.append((self._comments.pop()[0] if joined else start, end))
-            elif is_string:
-                self.tokens.append(Token('"', self.tokens.pop().start if in_string else start, end))
+            elif family == "string":
+                self.tokens.append(Token('"', start, end))
             else:
+                functions = {at for at, sort, _ in run if sort is Name.Function}
                 atoms = _ATOM.finditer(text, start, end)
-                self.tokens += (Token(atom[0], *atom.span(), sort is Name.Function) for atom in atoms)
-            in_string = is_string
+                self.tokens += (Token(atom[0], *atom.span(), atom.start() in functions) for atom in atoms)
 
     def comments(self) -> Iterator[Excerpt]:
         return (self.code.cut(start, end) for start, end in self._comments)

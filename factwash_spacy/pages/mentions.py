@@ -17,7 +17,7 @@ from factwash_spacy.pages.text import IDENTIFIER
 
 _MENTION = re.compile(r"(?P<path>[^\W\d]\w*(?:\.[^\W\d]\w*)*)(?P<call>\(.*\))?")
 _DEFAULT = re.compile(
-    r"""[ ,(]*(?:(?:parameter|argument|option|which) )?(?:defaults to|default:?|default is|has a default of)[ ]
+    r"""[ ,(]*(?:(?:parameter|argument|option|which)[ ])?(?:defaults[ ]to|default(?::|[ ]is)?|has[ ]a[ ]default[ ]of)[ ]
     (?P<value>-?\d+(?:\.\d+)?|True|False|true|false|"[^"]*"|'[^']*')(?=[,.;)]?(?:$|[ ](?:and|but)\b)|[,;)][ ]|\))""",
     re.VERBOSE,
 )

@@ -42,7 +42,7 @@ def check_claim(claim: Excerpt, passages: Sequence[Passage], gate: Gate) -> list
         report = gate.check(window.text, claim.text)
         if drifts := list(_drifts(report, claim, window, passage)):
             outcomes.append(drifts)
-        elif report.verdict.passes:
+        elif _is_borne_out(report, passage):
             return [checked]
     return [checked, *min(outcomes, key=lambda drifts: any(drift.fails for drift in drifts))] if outcomes else []
 
@@ -84,6 +84,13 @@ def _drifts(report: Report, claim: Excerpt, window: _Window, passage: Passage) -
         message = f"{flag.name}: {_about_a_page(flag)}"
         restated = None if is_value or level is Level.LOW else Restatement(claim.whole(), window.text)
         yield Drift(Kind.CONTRADICTED, level, message, shown, source, "", said.text if is_value else None, restated)
+
+
+def _is_borne_out(report: Report, passage: Passage) -> bool:
+    """A flag that was too doubtful to report, or a claim that the model finds new, leaves the matter open."""
+    open_flags = {FlagName.ADDED, *(_OF_COMMENTS if passage.in_code else _LEVELS)}
+    blocking = {flag.name for flag in report.flags if flag.severity is not Severity.WARN}
+    return any(claim.checked for claim in report.claims) and blocking.isdisjoint(open_flags)
 
 
 def _restates(clause: Claim, claim: Excerpt, passage: Passage) -> bool:

@@ -67,8 +67,8 @@ def check_shown(shown: Sequence[Declaration], sources: Sources) -> Iterator[Find
             # Of overloads and namesakes, the page is taken to mean the one that it fits best.
             yield from min((list(_compare(one, declared, sources)) for declared in candidates), key=len)
         elif one.sort is Sort.FUNCTION and not one.has_body and one.name not in sources.code_words:
-            owner = next(iter(sources.named(one.owner, one.language)), None)
-            if owner and not owner.parents and not one.name.startswith("_"):
+            owner = next(iter(sources.lineage(one.owner, one.language)), None)
+            if owner and not one.name.startswith("_"):
                 yield missing(one.name, one.place, owner.name, owner.place)
             elif not one.owner and is_listing and neighbour and one.annotation:
                 file = sources.by_name[neighbour.place.path]
@@ -109,7 +109,7 @@ def _no_parameter(callee: Declaration, shown: Place) -> Drift:
 
 def _is_library_type(shown: Declaration, block: Sequence[Declaration], sources: Sources) -> bool:
     members = [one for one in block if one.owner == shown.name and not one.name.startswith("__")]
-    declared = [one for one in sources.named(shown.name, shown.language) if one.sort is Sort.TYPE]
+    declared = sources.types(shown.name, shown.language)
     shares_member = any(other.owner == shown.name for one in members for other in sources.named(one.name))
     return any(
         set(shown.parents) <= set(one.parents) and (shares_member or bool(_names(shown) & _names(one)))

@@ -12,7 +12,7 @@ from pathlib import Path
 from factwash_spacy.errors import InputError
 from factwash_spacy.files import read_text
 from factwash_spacy.pages import python_syntax
-from factwash_spacy.pages.declarations import Declaration
+from factwash_spacy.pages.declarations import Declaration, Sort
 from factwash_spacy.pages.lexing import Lexed
 from factwash_spacy.pages.report import NotChecked
 from factwash_spacy.pages.terms import lexed_languages, terms
@@ -61,6 +61,19 @@ class Sources:
 
     def named(self, name: str, language: str | None = None) -> list[Declaration]:
         return [one for one in self.declared.get(name, ()) if language in (None, one.language)]
+
+    def types(self, name: str, language: str) -> list[Declaration]:
+        return [one for one in self.named(name, language) if one.sort is Sort.TYPE]
+
+    def lineage(self, name: str, language: str) -> list[Declaration]:
+        """A type and its ancestors; nothing if one of them is not in the sources, and so may have any member."""
+        lineage = self.types(name, language)
+        for one in lineage:
+            for parent in one.parents:
+                if not (declared := self.types(parent, language)):
+                    return []
+                lineage += [other for other in declared if other not in lineage]
+        return lineage
 
     def code_root(self) -> Place:
         """Where a name was looked for that belongs to no module or type."""
