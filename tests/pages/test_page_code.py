@@ -123,7 +123,7 @@ def test_a_default_of_none_that_the_page_spells_out_is_low_and_passes(check):
     ("prose", "words"),
     [
         ("See `kiln.melt` for more.", ["melt"]),
-        ("`Oven.melt()` melts.", ["melt"]),
+        ("`Oven.melt()` melts the glaze down.", ["melt"]),
         ("Call `douse_oven()` at the end.", ["douse_oven"]),
         ("With `light`, `heat` defaults to 800.", ["800"]),
         ("With `light`, `heat` defaults to `900`.", []),

@@ -114,7 +114,7 @@ CITED = {"a b.md": "# Set-up & use\n\n<a id='here'></a>\n", "deep/tool.py": "x =
         ("[a](src/a%20b.md#gone) [b](#gone)", ["src/a%20b.md#gone", "#gone"]),
         ("[a](src/deep/tool.py#L8)", ["src/deep/tool.py#L8"]),
         ("See gone.py:3.", ["gone.py:3"]),
-        ("See `tool.py:6-9`.", ["6-9"]),
+        ("The details are in `tool.py:6-9`.", ["6-9"]),
         ("`run()` is at `tool.py:1`.", ["1"]),
     ],
 )

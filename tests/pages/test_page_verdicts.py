@@ -134,7 +134,9 @@ def test_rounds_end_at_the_budget_or_the_hard_cap(is_new, rounds):
 
         def check(self, page):
             source = Place("lib.py", start=len(page.text) * is_new)
-            return PageReport("page.md", (Drift(Kind.CONTRADICTED, Level.HIGH, "", page.top(), source, "", "x"),), (), 1)
+            return PageReport(
+                "page.md", (Drift(Kind.CONTRADICTED, Level.HIGH, "", page.top(), source, "", "x"),), (), 1
+            )
 
     fixed = repair_page(Document(Path("page.md"), ""), NeverSatisfied(), 2)
     assert (fixed.text, fixed.report.verdict) == ("x" * rounds, "FAIL")
