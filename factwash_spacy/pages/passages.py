@@ -49,10 +49,13 @@ def find_passages(claims: Sequence[str], sources: Sources, page: Document) -> li
     best: list[list[Passage]] = [[] for _ in claims]
     for paragraph, in_code in _paragraphs(sources, page) if claims else ():
         for at, sentence in enumerate(paragraph):
-            shared = Counter(number for key in content_keys(sentence.text) for number in claims_with.get(key, ()))
+            its_keys = content_keys(sentence.text)
+            shared = Counter(number for key in its_keys for number in claims_with.get(key, ()))
             for number, count in shared.items():
                 coverage = count / len(keys[number])
-                if coverage >= _LEAST_COVERAGE and count >= min(_LEAST_SHARED, max(len(keys[number]), 2)):
+                # Two words in common make a match only between two short sentences.
+                is_enough = count >= _LEAST_SHARED or count == len(keys[number]) >= len(its_keys) - _LEAST_SHARED
+                if coverage >= _LEAST_COVERAGE and is_enough:
                     ranked = sorted([*best[number], Passage(paragraph, at, coverage, in_code)], key=_rank)
                     best[number] = ranked[:_MOST_PASSAGES]
     return [[one for one in found if one.coverage >= found[0].coverage - _MARGIN] for found in best]

@@ -70,10 +70,7 @@ def _drifts(report: Report, claim: Excerpt, window: _Window, passage: Passage) -
             continue
         clause = report.claims[flag.claim]
         said = flag.source_span or next(iter(clause.source_spans), None)
-        if not said or not _restates(clause, claim, passage):
-            continue
-        is_fragment = len(report.claims) > 1 and len(content_keys(clause.span.text)) < _FEWEST_WORDS
-        if is_fragment and flag.name is not FlagName.VALUE_CHANGED:
+        if not said or not _restates(flag, clause, claim, passage):
             continue
         if flag.name is FlagName.POLARITY_CHANGED and _both_deny(report, passage):
             continue
@@ -93,14 +90,24 @@ def _is_borne_out(report: Report, passage: Passage) -> bool:
     return any(claim.checked for claim in report.claims) and blocking.isdisjoint(open_flags)
 
 
-def _restates(clause: Claim, claim: Excerpt, passage: Passage) -> bool:
-    """Whether a flagged clause is about the same thing as the passage, and does not just share its vocabulary."""
-    ours, theirs = content_keys(clause.span.text), content_keys(passage.sentence.text)
-    whole = content_keys(claim.text)
+def _restates(flag: Flag, clause: Claim, claim: Excerpt, passage: Passage) -> bool:
+    """Whether a flagged clause says the same thing as the passage, and does not just share its vocabulary."""
+    ours, whole, theirs = map(content_keys, (clause.span.text, claim.text, passage.sentence.text))
     aligned = content_keys(clause.source_spans[0].text) if clause.source_spans else theirs
+    # The words that the page is said to have lost cannot be expected in it.
+    lost = content_keys(flag.source_span.text) if flag.source_span and flag.name not in _OF_COMMENTS else []
+    expected = set(aligned).difference(lost)
+    if len(set(ours) & set(theirs)) < _LEAST_OVERLAP * len(ours) or 2 * len(expected & set(whole)) < len(expected):
+        return False
     # "The async client waits 5 seconds" says nothing of "the sync client".
-    other_subject = not set(ours[:_SUBJECT]) <= set(theirs) and not set(aligned[:_SUBJECT]) <= set(whole)
-    return not other_subject and len(set(ours) & set(theirs)) >= _LEAST_OVERLAP * len(ours)
+    if not set(ours[:_SUBJECT]) <= set(theirs) and not set(aligned[:_SUBJECT]) <= set(whole):
+        return False
+    if flag.name is FlagName.VALUE_CHANGED:
+        return True
+    # A table's cell or an item of a list states nothing by itself.
+    is_label = len(ours) < _FEWEST_WORDS and (len(ours) < len(whole) or not claim.text.endswith("."))
+    reordered = passage.in_code and bool(ours) and ours[0] in aligned[1:]
+    return not is_label and not reordered
 
 
 def _both_deny(report: Report, passage: Passage) -> bool:

@@ -64,11 +64,19 @@ def test_any_page_gets_a_verdict_that_its_findings_explain(tmp_path_factory, tex
         ("The server keeps logs for 30 days.", "Logs are kept by the server for 30 days."),
         ("The sync client waits 3 seconds between attempts.", "The batch client waits 9 seconds between attempts."),
         ("The free plan allows 5 projects. The paid plan allows 50 projects.", "The paid plan allows 50 projects."),
-        ("Drafts reach no printer, mail queue, archive or search index.", "A draft reaches no printer, search index or mail queue."),
-        ("The hook takes arguments and returns the result of calling the wrapped task.", "The flag argument is not used in calling the wrapped task."),
+        (
+            "Drafts reach no printer, mail queue, archive or search index.",
+            "A draft reaches no printer, search index or mail queue.",
+        ),
+        (
+            "The hook takes arguments and returns the result of calling the wrapped task.",
+            "The flag argument is not used in calling the wrapped task.",
+        ),
         ("The parts cost 40 and 60 euros, so the repair total is 100 euros.", "The repair total is 100 euros."),
+        ("Pass False for no limit on blocks.", "| false blocks |\n|---|\n| 3% |"),
+        ("A file is in the test half if its hash is below 128.", "| test half |\n|---|"),
     ],
-)  # fmt: skip
+)
 def test_prose_that_is_no_drift(check, source, claim):
     assert check(claim, {"notes.txt": source}).drifts == ()
 
@@ -78,6 +86,11 @@ def test_a_page_may_drop_the_conditions_of_a_docstring_but_not_of_a_document(che
     assert check("The cache evicts old entries.", {"cache.py": f'"""{said}"""'}).verdict == "PASS"
     Path("src/cache.py").unlink()
     assert check("The cache evicts old entries.", {"cache.md": said}).verdict == "FAIL"
+
+
+def test_a_docstring_with_the_same_words_in_another_order_is_about_something_else(check):
+    files = {"a.py": '"""Raises an alarm when a parcel loses it."""'}
+    assert check("Losing one raises no alarm.", files).drifts == ()
 
 
 def test_prose_with_no_counterpart_is_counted_and_is_no_drift(check):
