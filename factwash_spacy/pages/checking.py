@@ -134,7 +134,7 @@ class PageChecker:
             for section in sections
             for subjects in [named_in(section, self.sources) if self._judge else []]
             for sentence in section.sentences
-            if not sentence.is_heading and len(content_keys(sentence.plain.text)) > 1
+            if not sentence.is_label and len(content_keys(sentence.plain.text)) > 1
         ]
         texts = [without_citations(sentence.plain) for sentence, _ in claims]
         matches = find_passages([text.text for text in texts], self.sources, page)

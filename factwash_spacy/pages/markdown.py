@@ -27,7 +27,17 @@ class Sentence(NamedTuple):
     """Where each code span ends in `plain`."""
     words: frozenset[str]
     """Those outside the code spans, in lower case."""
-    is_heading: bool
+    tag: str
+    """Of the block that holds it, as in HTML."""
+
+    @property
+    def is_heading(self) -> bool:
+        return self.tag.startswith("h")
+
+    @property
+    def is_label(self) -> bool:
+        """A heading, or a table's cell with neither a full stop nor a figure, claims nothing by itself."""
+        return self.is_heading or (self.tag in ("th", "td") and not re.search(r"\d|\.$", self.plain.text))
 
 
 class CodeBlock(NamedTuple):
@@ -82,7 +92,7 @@ def read_sections(document: Document) -> list[Section]:
         if token.type == "inline":
             if opener.type == "heading_open" and opener.tag == "h2" and opener.level == 0:
                 sections.append(Section(token.content))
-            reader.read(token, token.map, sections[-1], is_heading=opener.type == "heading_open")
+            reader.read(token, token.map, sections[-1], opener.tag)
         elif token.type in ("fence", "code_block"):
             language = re.match(r"[{. ]*([\w+#-]*)", token.info.lower())
             code = _lines(document, token.content, token.map[0] + (token.type == "fence"))
@@ -122,7 +132,7 @@ class _InlineReader:
         self._document = document
         self._cursor = self._limit = 0
 
-    def read(self, inline: Token, lines: list[int], section: Section, *, is_heading: bool) -> None:
+    def read(self, inline: Token, lines: list[int], section: Section, tag: str) -> None:
         self._cursor = max(self._cursor, self._document.line_span(lines[0] + 1)[0])
         self._limit = self._document.line_span(lines[1])[1]
         pieces: list[tuple[int, str]] = []
@@ -142,7 +152,7 @@ class _InlineReader:
                     code.append((length, length + len(piece[1])))
                 pieces.append(piece)
                 length += len(piece[1])
-        section.paragraphs.append(list(_sentences(Excerpt(self._document, pieces), code, is_heading)))
+        section.paragraphs.append(list(_sentences(Excerpt(self._document, pieces), code, tag)))
 
     def _piece(self, token: Token) -> tuple[int, str] | None:
         if token.type in ("softbreak", "hardbreak"):
@@ -173,7 +183,7 @@ class _InlineReader:
         return at
 
 
-def _sentences(plain: Excerpt, code: list[tuple[int, int]], is_heading: bool) -> Iterator[Sentence]:
+def _sentences(plain: Excerpt, code: list[tuple[int, int]], tag: str) -> Iterator[Sentence]:
     # Code is masked, so that its full stops end no sentence and its names are not taken for words.
     characters = list(plain.text)
     for start, end in code:
@@ -189,5 +199,5 @@ def _sentences(plain: Excerpt, code: list[tuple[int, int]], is_heading: bool) ->
             tuple(plain.cut(*span) for span in spans),
             tuple(span[1] - start for span in spans),
             frozenset(split_words(masked[start:end]).norms),
-            is_heading,
+            tag,
         )

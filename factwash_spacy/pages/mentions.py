@@ -21,7 +21,7 @@ _DEFAULT = re.compile(
     (?P<value>-?\d+(?:\.\d+)?|True|False|true|false|"[^"]*"|'[^']*')(?=[,.;)]?(?:$|[ ](?:and|but)\b)|[,;)][ ]|\))""",
     re.VERBOSE,
 )
-_PROPER_NAME = re.compile(r"(?<=[a-z,] )[A-Z]\w+|\w+(?=['’]s? )")
+_PROPER_NAME = re.compile(r"(?<=[a-z,] )[A-Z]\w+|\b\w+(?=['’]s? )")
 
 
 def check_mentions(

@@ -28,6 +28,8 @@ _OF_COMMENTS = (FlagName.POLARITY_CHANGED, FlagName.VALUE_CHANGED)
 _LEAST_OVERLAP = 0.7
 # So many opening words are taken to name what a clause is about.
 _SUBJECT = 2
+# The model learnt from conversations, so on documents it is heard only where the wording is close.
+_LEAST_FOR_MODEL = 0.8
 _FEWEST_WORDS = 3
 
 
@@ -51,7 +53,7 @@ class _Window:
     """A passage's sentence and the next two, which may correct or confirm it."""
 
     def __init__(self, passage: Passage) -> None:
-        self._sentences = passage.paragraph[passage.index_in_paragraph :][:3]
+        self._sentences = passage.paragraph[passage.index_in_paragraph : passage.index_in_paragraph + 3]
         self.text = " ".join(sentence.text for sentence in self._sentences)
 
     def place(self, start: int, end: int) -> Place:
@@ -67,6 +69,8 @@ def _drifts(report: Report, claim: Excerpt, window: _Window, passage: Passage) -
     added = {flag.claim for flag in report.flags if flag.name is FlagName.ADDED and flag.severity is not Severity.WARN}
     for flag in report.flags:
         if flag.claim is None or flag.claim in added or flag.name not in (_OF_COMMENTS if passage.in_code else _LEVELS):
+            continue
+        if flag.found_by == "model" and (passage.in_code or passage.coverage < _LEAST_FOR_MODEL):
             continue
         clause = report.claims[flag.claim]
         said = flag.source_span or next(iter(clause.source_spans), None)

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from factwash_spacy import check_page
+
 KILN = {
     "kiln/__init__.py": "from .oven import *\nfrom . import glaze\nfrom json import dumps\n",
     "kiln/glaze.py": "def mix(*colours, **options): ...\n",
@@ -153,8 +155,6 @@ def test_sources_are_never_run(check):
 
 
 def test_one_file_of_a_package_says_nothing_of_the_others(check):
-    from factwash_spacy import check_page
-
     check(fenced("from kiln.oven import light\nfrom kiln import glaze"), KILN)
     assert check_page("page.md", ["src/kiln/__init__.py"], mode="rules").drifts == ()
 

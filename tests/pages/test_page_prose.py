@@ -1,6 +1,7 @@
 """Prose, citations, and the Markdown that they are read from."""
 
 import contextlib
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from factwash_spacy import check_page
+from factwash_spacy.gate import Gate
 from factwash_spacy.pages.lexing import Lexed
 from factwash_spacy.pages.markdown import read_sections
 from factwash_spacy.pages.text import Document
@@ -74,6 +76,7 @@ def test_any_page_gets_a_verdict_that_its_findings_explain(tmp_path_factory, tex
         ),
         ("The parts cost 40 and 60 euros, so the repair total is 100 euros.", "The repair total is 100 euros."),
         ("Pass False for no limit on blocks.", "| false blocks |\n|---|\n| 3% |"),
+        ("Guests may borrow the blue garden ladder.", "| item |\n|---|\n| blue garden ladder |"),
         ("A file is in the test half if its hash is below 128.", "| test half |\n|---|"),
     ],
 )
@@ -91,6 +94,27 @@ def test_a_page_may_drop_the_conditions_of_a_docstring_but_not_of_a_document(che
 def test_a_docstring_with_the_same_words_in_another_order_is_about_something_else(check):
     files = {"a.py": '"""Raises an alarm when a parcel loses it."""'}
     assert check("Losing one raises no alarm.", files).drifts == ()
+
+
+@pytest.mark.parametrize(
+    ("name", "claim", "drifts"),
+    [
+        ("a.txt", "The stone tower has 12 floors.", 1),
+        ("a.txt", "The stone tower has 12 spacious floors.", 0),
+        ("a.py", "The stone tower has 12 floors.", 0),
+    ],
+)
+def test_the_models_flags_count_only_against_close_prose(check, monkeypatch, name, claim, drifts):
+    by_rules = Gate.check
+
+    def by_model(*arguments):
+        report = by_rules(*arguments)
+        return replace(report, flags=tuple(replace(flag, found_by="model") for flag in report.flags))
+
+    files = {name: '"The stone tower has 14 floors."'}
+    assert len(check(claim, files).drifts) == 1
+    monkeypatch.setattr(Gate, "check", by_model)
+    assert len(check(claim, files).drifts) == drifts
 
 
 def test_prose_with_no_counterpart_is_counted_and_is_no_drift(check):

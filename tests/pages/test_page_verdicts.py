@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from examples.scripted_anthropic import ScriptedAnthropic
 from factwash_spacy import InputError, check_page
 from factwash_spacy.cli import run
 from factwash_spacy.pages.fixing import MOST_ROUNDS, fix_page, repair_page
@@ -178,6 +179,19 @@ def command(write, capsys):
 )
 def test_exit_codes(command, line, code):
     assert command(line)[0] == code
+
+
+def test_the_llm_option_sends_the_claim_and_its_code_through_the_real_sdk(command, write, monkeypatch):
+    write({"about.md": ABOUT_CODE})
+    with ScriptedAnthropic() as server:
+        monkeypatch.setenv("ANTHROPIC_BASE_URL", server.url)
+        monkeypatch.setenv("ANTHROPIC_API_KEY", "scripted")
+        server.answers(support="unsupported", evidence="", closest="sorted(ROWS)")
+        assert command("about.md --source lib.py a.txt")[0] == 0
+        assert command("about.md --source lib.py a.txt --llm")[0] == 1
+    (request,) = server.requests
+    sent = json.loads(request["messages"][0]["content"])
+    assert sent == {"source": LIB["lib.py"].strip(), "claim": "get_all shuffles every row."}
 
 
 def test_the_three_outputs(command):
