@@ -83,7 +83,7 @@ def _is_near(memory: Reading, cue: Cue, own: Clause, claim: Clause) -> bool:
 
 
 def _is_padding(comparison: Comparison, cue: Cue) -> bool:
-    """ "User mentioned that ..." names only the one who spoke to us, and passes on no doubt or hearsay."""
+    """Padding such as "User mentioned that" names only the one who spoke to us, and passes on no doubt or hearsay."""
     source, memory, _ = comparison
     words, before = memory.words, cue.start - 1
     return (

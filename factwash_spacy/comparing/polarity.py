@@ -133,18 +133,24 @@ def _doubts(memory: Reading, claim: Clause) -> bool:
 
 
 def _is_opposite(comparison: Comparison, claim: Clause, said: Clause) -> bool:
-    """ "Passed" for "failed", in a claim that is otherwise the same."""
+    """Whether the claim has "passed" for "failed", or "paid" for "unpaid", and is otherwise the same."""
     source, memory, _ = comparison
-    stored, stated = memory.words.lemmas[claim.start : claim.end], source.words.lemmas[said.start : said.end]
-    if 2 * len(claim.keys & said.keys) < len(claim.keys) or not word_class("turns_condition").isdisjoint(
-        stored + stated
-    ):
+    if 2 * len(claim.keys & said.keys) < len(claim.keys):
         return False
+    stored, stated = _forms(memory, claim), _forms(source, said)
+    if not word_class("turns_condition").isdisjoint(stored | stated):
+        return False
+    words = memory.words
     return any(
-        memory.words.keys[at] not in source.index
-        and any(opposite in stated and opposite not in stored for opposite in _opposites(lemma))
-        for at, lemma in enumerate(stored, claim.start)
+        opposite in stated and opposite not in stored
+        for at in range(claim.start, claim.end)
+        if words.keys[at] and words.keys[at] not in source.index
+        for opposite in (*_opposites(words.lemmas[at]), *_opposites(words.norms[at]))
     )
+
+
+def _forms(reading: Reading, clause: Clause) -> set[str]:
+    return {*reading.words.norms[clause.start : clause.end], *reading.words.lemmas[clause.start : clause.end]}
 
 
 def _opposites(lemma: str) -> list[str]:

@@ -4,7 +4,7 @@ from itertools import takewhile
 
 from factwash_spacy.reading.cues import Cue
 from factwash_spacy.reading.patterns import Kind
-from factwash_spacy.reading.questions import is_question, opening
+from factwash_spacy.reading.questions import first_two, is_question
 from factwash_spacy.reading.scope import QUALIFIERS, Scoped, scoped_cues
 from factwash_spacy.reading.text import Reading
 from factwash_spacy.reading.vocabulary import word_class
@@ -44,7 +44,7 @@ def _is_no_doubt(source: Reading, scoped: Scoped) -> bool:
 
 def _is_request(source: Reading, scoped: Scoped) -> bool:
     start, end, _ = source.sentences[source.sentence_of[scoped.cue.start]]
-    first, second = [*opening(source, start, end), "", ""][:2]
+    first, second = first_two(source, start, end)
     return first == "please" or (first in word_class("request_modal") and second == "you")
 
 
@@ -61,7 +61,7 @@ def _is_first_hand(source: Reading, scoped: Scoped) -> bool:
 
 
 def _is_noise(source: Reading, heard: range) -> bool:
-    """ "I heard the alarm go off" has no finite verb after "heard": it tells of a sound, and of nothing said."""
+    """With no finite verb after it, as in "I heard the alarm go off", "heard" tells of a sound."""
     norms, lemmas = source.words.norms, source.words.lemmas
     what = list(takewhile(lambda at: norms[at] not in ("and", ","), heard))
     finite = any(
@@ -90,7 +90,7 @@ def _is_confirmed(source: Reading, scoped: Scoped, shared: frozenset[str]) -> bo
 
 
 def _is_firm(source: Reading, confirmation: Cue) -> bool:
-    """ "Nobody has confirmed it" and "has it been confirmed?" confirm nothing."""
+    """Neither "nobody has confirmed it" nor "has it been confirmed?" confirms anything."""
     sentence = source.sentence_of[confirmation.start]
     return not is_question(source, sentence) and not any(
         one.cue.kind in QUALIFIERS or (one.cue.kind is Kind.NEGATION and 0 <= confirmation.start - one.cue.end <= 3)

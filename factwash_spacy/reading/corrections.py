@@ -81,7 +81,7 @@ def _swapped(reading: Reading, said: Clause, retraction: _Retraction) -> Correct
         old, given = _values(reading, before, kind), _values(reading, passage, kind)
         new = given - old
         if cue.binding and not new and old & given and reading.sentence_of[cue.start] > said.sentence + 1:
-            # "It says twenty. Ten was the old dose" gives the new value first.
+            # "It is 50 now. 40 was the old price" gives the new value first.
             new = _values(reading, range(*reading.sentences[reading.sentence_of[cue.start] - 1][:2]), kind) - old
         latest = near and not _values(reading, range(before.stop, passage.start), kind) - old - new
         topic = said.keys if len(said.keys - old) > 2 else stated
@@ -93,7 +93,7 @@ def _swapped(reading: Reading, said: Clause, retraction: _Retraction) -> Correct
 
 
 def _denied(reading: Reading, said: Clause, retraction: _Retraction) -> Correction | None:
-    """The correction denies one of the clause's words: "sorry, it isn't lamb"."""
+    """The correction denies one of the clause's words: "sorry, it isn't oak"."""
     cue, quote, passage, _ = retraction
     if cue.binding or reading.words.lemmas[cue.start] in word_class("apology"):
         for denial, _, governs in scoped_cues(reading, reading.sentence_of[cue.start]):
@@ -119,7 +119,7 @@ def _withdrawn(reading: Reading, said: Clause, retraction: _Retraction) -> Corre
 
 
 def _recanted(reading: Reading, said: Clause) -> Iterator[Correction]:
-    """ "I said it was made in Venlo", beside a retraction, repeats a claim only to take it back."""
+    """Beside a retraction, "I said it was free" repeats a claim only to take it back."""
     norms = reading.words.norms
     for at in range(said.start, said.end - 2):
         if norms[at] in ("i", "we") and norms[at + 1] in word_class("said_before"):

@@ -10,6 +10,7 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from factwash_spacy.reading.patterns import Kind, Rule, Use, shipped_rules
+from factwash_spacy.reading.vocabulary import table
 from factwash_spacy.reading.words import SHAPES, Words, split_words
 
 _OTHER = "<other>"
@@ -116,7 +117,8 @@ def _take(taken: set[_Place], places: list[_Place]) -> bool:
 @cache
 def _parts(written: str) -> list[tuple[str, str, bool]]:
     """The norm and lemma of each word, and whether it must match as written."""
-    if written in SHAPES:
+    written = table("spelling")["endings"].get(written, written)
+    if written in SHAPES or written == "'s":
         return [(written, written, False)]
     exact = written.startswith("=") and written[1:2].isalpha()
     words = split_words(written[exact:])

@@ -5,7 +5,7 @@ from functools import cache
 
 from factwash_spacy.reading.cues import Cue, Scoped
 from factwash_spacy.reading.patterns import Kind, Rule, parse_rule
-from factwash_spacy.reading.questions import asked, reply_to, yes_or_no
+from factwash_spacy.reading.questions import asked, first_two, is_question, reply_to, yes_or_no
 from factwash_spacy.reading.text import Reading
 from factwash_spacy.reading.vocabulary import word_class
 
@@ -14,7 +14,7 @@ _LONGEST_FRAME = 8
 
 
 def framed(reading: Reading, sentence: int) -> Iterator[Scoped]:
-    """ "The buzz is that ...": a frame leaves its clause open unless it is one of the few that commit the speaker."""
+    """A frame such as "the buzz is that" leaves its clause open, unless it is one of the few that commit."""
     norms, lemmas = reading.words.norms, reading.words.lemmas
     if "that" not in reading.norms_in(sentence):
         return
@@ -45,13 +45,21 @@ def questioned(reading: Reading, sentence: int) -> Iterator[Scoped]:
     if question is None:
         return
     reply = reply_to(reading, sentence)
-    if reply is None:
+    if _is_guess(reading, sentence, question):
+        yield _implied(Kind.HEDGE, question, question)
+    elif reply is None:
         if reading.words.norms[question.stop - 2] in word_class("tag_question") and question.stop < len(reading.words):
             return
         yield _implied(Kind.HEDGE, question, question)
     elif yes_or_no(reading, reply) is False and "not" not in reading.words.norms[question.start : question.stop]:
         answer = reading.clauses_in(reply)[0]
         yield _implied(Kind.NEGATION, range(answer.start, answer.end), question)
+
+
+def _is_guess(reading: Reading, sentence: int, words: range) -> bool:
+    """Whether a question mark is all that hedges an answer: "When is it?" "The 20th?"."""
+    answers = sentence > 0 and is_question(reading, sentence - 1) and reply_to(reading, sentence - 1) == sentence
+    return answers and first_two(reading, words.start, words.stop)[0] not in word_class("auxiliary")
 
 
 def _implied(kind: Kind, quote: range, governs: range) -> Scoped:

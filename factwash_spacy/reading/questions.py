@@ -9,10 +9,15 @@ from factwash_spacy.reading.vocabulary import word_class
 _MOST_AFTERTHOUGHTS = 1
 
 
-def opening(reading: Reading, start: int, end: int) -> list[str]:
+def _opening(reading: Reading, start: int, end: int) -> list[str]:
     """The words of a run from the first that is no interjection or punctuation."""
     skipped = word_class("interjection")
     return list(dropwhile(lambda norm: norm in skipped or not norm[:1].isalnum(), reading.words.norms[start:end]))
+
+
+def first_two(reading: Reading, start: int, end: int) -> tuple[str, str]:
+    first, second, *_ = *_opening(reading, start, end), "", ""
+    return first, second
 
 
 def is_question(reading: Reading, sentence: int) -> bool:
@@ -22,9 +27,11 @@ def is_question(reading: Reading, sentence: int) -> bool:
         return True
     if norms[end - 1] in ".!":
         return False
-    first, second = [*opening(reading, start, min(start + 5, end)), "", ""][:2]
+    first, second = first_two(reading, start, min(start + 5, end))
     if first in word_class("question_word"):
         return second in word_class("auxiliary")
+    if first in word_class("never_commands") and second in word_class("determiner"):
+        return True
     return first in word_class("opens_question") and second in word_class("asked_about")
 
 
@@ -37,7 +44,7 @@ def asked(reading: Reading, sentence: int) -> range | None:
     if "!" in reading.words.norms[end - 2 : end]:
         return None
     for clause in clauses:
-        first, second = [*opening(reading, clause.start, clause.end), "", ""][:2]
+        first, second = first_two(reading, clause.start, clause.end)
         if first in word_class("question_word") or (first in word_class("request_modal") and second in ("you", "i")):
             return None
         if first in word_class("auxiliary") and clause.keys:
@@ -62,12 +69,12 @@ def reply_to(reading: Reading, question: int) -> int | None:
 def yes_or_no(reading: Reading, reply: int) -> bool | None:
     """What a reply's first word says, if it is a bare yes or no."""
     start, end, _ = reading.sentences[reply]
-    first, second = [*opening(reading, start, end), "", ""][:2]
+    first, second = first_two(reading, start, end)
     if second == "not" and first in word_class("yes_answer"):
         return False
     if first in word_class("no_answer") or (first == "not" and second in word_class("after_not")):
         return None if second in word_class("no_idiom") else False
     if first in word_class("subject_pronoun") and second in word_class("auxiliary"):
-        rest = opening(reading, start, end)[2:3]
+        rest = _opening(reading, start, end)[2:3]
         return None if rest and rest[0].isalnum() else True
     return True if first in word_class("yes_answer") or reading.words.norms[start] in word_class("yes_answer") else None

@@ -142,7 +142,7 @@ def _denied(reading: Reading, cue: Cue, clauses: list[Clause], at: int) -> range
         return range(max(own.start, cue.start - 1), cue.start)
     if not reading.keys_in(cue.end, own.end):
         if reading.words.norms[cue.start - 1] in word_class("auxiliary") and cue.start - own.start > _LONGEST_SAYER:
-            # "... in ways that others can't" denies a verb that it leaves out.
+            # "She hears things that the rest of us can't" denies a verb that it leaves out.
             return range(cue.start, cue.start)
         is_field = reading.words.norms[own.start] == ":" and not reading.keys_in(own.start, cue.start)
         start = clauses[at - 1].start if at and is_field else own.start
