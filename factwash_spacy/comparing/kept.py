@@ -109,7 +109,7 @@ def _names_sayer(source: Reading, lost: Scoped, claim: Clause) -> bool:
     for said in scoped_cues(source, source.sentence_of[lost.cue.start]):
         if said.cue.kind is Kind.ATTRIBUTION and (said == lost or lost.cue.start in said.governs):
             sayer = _terms(source, said)
-            if 2 * len(sayer & claim.keys) > len(sayer) and not _speaks_of_self(source, said):
+            if 2 * len(sayer & claim.keys) >= len(sayer) > 0 and not _speaks_of_self(source, said):
                 return True
     return False
 
@@ -149,6 +149,8 @@ def _is_swapped(comparison: Comparison, lost: Scoped, stated: Scoped, terms: fro
     source, memory, _ = comparison
     new_terms = memory.keys_in(stated.cue.end, stated.quote.stop) - source.names
     if terms.isdisjoint(new_terms):
+        if not word_class("anaphor").isdisjoint(memory.words.norms[stated.cue.end : stated.cue.end + 1]):
+            return False
         borrowed = any(key in source.index for key in new_terms - governed_keys(source, lost))
         same_sense = _denials(source, lost) == _denials(memory, stated)
         return bool(terms) and len(new_terms) >= _REMARK and same_sense and (borrowed or len(terms) >= _REMARK)

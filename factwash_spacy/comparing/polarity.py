@@ -58,8 +58,12 @@ def _added_denial(comparison: Comparison, claim: Clause, said: Clause, cues: lis
     if any(one.cue.kind is not Kind.TEMPORAL and one.governs.stop > said.start for one in cues):
         return None
     for denial in _denials(memory, scoped_cues(memory, claim.sentence)):
-        if claim.start <= denial.cue.start < claim.end and _states(
-            memory, denial, governed_keys(memory, denial) & said.keys
+        # "Quit" and "cancelled" often sum up a source that has no denial, so only "not" and its like count here.
+        plain = denial.cue.rule.is_users or memory.words.norms[denial.cue.start] in word_class("plain_denial")
+        if (
+            plain
+            and claim.start <= denial.cue.start < claim.end
+            and _states(memory, denial, governed_keys(memory, denial) & said.keys)
         ):
             clauses = source.clauses_in(said.sentence)
             if not any(_sounds_negative(source, clause, memory, denial.governs) for clause in clauses):
@@ -135,7 +139,7 @@ def _doubts(memory: Reading, claim: Clause) -> bool:
 def _is_opposite(comparison: Comparison, claim: Clause, said: Clause) -> bool:
     """Whether the claim has "passed" for "failed", or "paid" for "unpaid", and is otherwise the same."""
     source, memory, _ = comparison
-    if 2 * len(claim.keys & said.keys) < len(claim.keys):
+    if 2 * len(claim.keys & said.keys) < len(claim.keys) or is_question(source, said.sentence):
         return False
     stored, stated = _forms(memory, claim), _forms(source, said)
     if not word_class("turns_condition").isdisjoint(stored | stated):

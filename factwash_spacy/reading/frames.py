@@ -45,21 +45,23 @@ def questioned(reading: Reading, sentence: int) -> Iterator[Scoped]:
     if question is None:
         return
     reply = reply_to(reading, sentence)
-    if _is_guess(reading, sentence, question):
+    if _stays_open(reading, sentence, question, reply):
         yield _implied(Kind.HEDGE, question, question)
-    elif reply is None:
-        if reading.words.norms[question.stop - 2] in word_class("tag_question") and question.stop < len(reading.words):
-            return
-        yield _implied(Kind.HEDGE, question, question)
-    elif yes_or_no(reading, reply) is False and "not" not in reading.words.norms[question.start : question.stop]:
+    elif reply and yes_or_no(reading, reply) is False and "not" not in reading.norms_in(sentence):
         answer = reading.clauses_in(reply)[0]
         yield _implied(Kind.NEGATION, range(answer.start, answer.end), question)
 
 
-def _is_guess(reading: Reading, sentence: int, words: range) -> bool:
-    """Whether a question mark is all that hedges an answer: "When is it?" "The 20th?"."""
+def _stays_open(reading: Reading, sentence: int, question: range, reply: int | None) -> bool:
+    first, _ = first_two(reading, question.start, question.stop)
     answers = sentence > 0 and is_question(reading, sentence - 1) and reply_to(reading, sentence - 1) == sentence
-    return answers and first_two(reading, words.start, words.stop)[0] not in word_class("auxiliary")
+    if answers and first not in word_class("auxiliary"):
+        # "When is it?" "The 20th?" is a guess.
+        return True
+    if reply is None:
+        is_tag = reading.words.norms[question.stop - 2] in word_class("tag_question")
+        return not is_tag or question.stop == len(reading.words)
+    return first in word_class("floating_modal") and yes_or_no(reading, reply) is None
 
 
 def _implied(kind: Kind, quote: range, governs: range) -> Scoped:

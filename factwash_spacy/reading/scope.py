@@ -141,8 +141,8 @@ def _denied(reading: Reading, cue: Cue, clauses: list[Clause], at: int) -> range
     if reading.words.norms[cue.start] == "-":
         return range(max(own.start, cue.start - 1), cue.start)
     if not reading.keys_in(cue.end, own.end):
-        if reading.words.norms[cue.start - 1] in word_class("auxiliary") and cue.start - own.start > _LONGEST_SAYER:
-            # "She hears things that the rest of us can't" denies a verb that it leaves out.
+        if reading.words.norms[cue.start - 1] in word_class("auxiliary") and reading.words.norms[cue.start] == "not":
+            # "Nights pay more. Days don't" denies a verb that it leaves out, and not its subject.
             return range(cue.start, cue.start)
         is_field = reading.words.norms[own.start] == ":" and not reading.keys_in(own.start, cue.start)
         start = clauses[at - 1].start if at and is_field else own.start

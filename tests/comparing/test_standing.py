@@ -23,6 +23,7 @@ def flags(source, memory, **settings):
         ("my money's on a blown fuse", "The fuse is blown.", DOUBT, "my money's"),
         ("Ann: when is the gala?\nBo: the 20th?\nAnn: ok", "The gala is on the 20th.", DOUBT, "the 20th?"),
         ("Ann: is the pool heated\nBo: i guess", "The pool is heated.", DOUBT, "i guess"),
+        ("Ann: Should we adopt Rust?\nBo: It is a big job.", "They adopted Rust.", DOUBT, "Should we adopt Rust?"),
         ("Maybe he wants a dog.", "He wants a dog.", DOUBT, "Maybe"),
         ("User: The pipe might be lead.", "User said that the pipe is lead.", DOUBT, "might"),
         (
