@@ -60,7 +60,7 @@ def named_in(section: Section, sources: Sources) -> list[Declaration]:
 def _is_presented(name: str, sentence: Sentence, sources: Sources) -> bool:
     """Whether a bare `name()` that no source has is offered as the library's, and could be nobody else's."""
     offered = not sentence.words.isdisjoint(terms("presenting_words")) or sentence.plain.text.startswith(f"{name}(")
-    if not sources.declared or name in sources.code_words or not offered or sentence.words & terms("example_words"):
+    if not sources.declared or name in sources.code_words or not offered or sentence.words & terms("other_owner_words"):
         return False
     spans = {span.text.partition(".")[0] for span in sentence.code_spans}
     others = (sentence.words | spans) & sources.imported | spans & sys.stdlib_module_names

@@ -84,7 +84,18 @@ def _drifts(report: Report, claim: Excerpt, window: _Window, passage: Passage) -
         level = Level.LOW if flag.severity is Severity.WARN else _LEVELS[flag.name]
         message = f"{flag.name}: {_about_a_page(flag)}"
         restated = None if is_value or level is Level.LOW else Restatement(claim.whole(), window.text)
-        yield Drift(Kind.CONTRADICTED, level, message, shown, source, "", said.text if is_value else None, restated)
+        replacement = _with_value(shown.text, flag) if is_value else None
+        yield Drift(Kind.CONTRADICTED, level, message, shown, source, "", replacement, restated)
+
+
+def _with_value(written: str, flag: Flag) -> str | None:
+    """The page's words with the source's value. Markup may stand within them, as in `**5** days`, and has to stay."""
+    if not flag.memory_span or not flag.source_span:
+        return None
+    if written == flag.memory_span.text:
+        return flag.source_span.text
+    (ours, *our_unit), (theirs, *their_unit) = flag.memory_span.text.split(), flag.source_span.text.split()
+    return theirs + written.removeprefix(ours) if our_unit == their_unit and written.startswith(ours) else None
 
 
 def _is_borne_out(report: Report, passage: Passage) -> bool:

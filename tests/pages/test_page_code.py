@@ -126,6 +126,7 @@ def test_a_default_of_none_that_the_page_spells_out_is_low_and_passes(check):
     [
         ("See `kiln.melt` for more.", ["melt"]),
         ("`Oven.melt()` melts the glaze down.", ["melt"]),
+        ("`kiln.melt()` will not harm your pots.", ["melt"]),
         ("Call `douse_oven()` at the end.", ["douse_oven"]),
         ("With `light`, `heat` defaults to 800.", ["800"]),
         ("With `light`, `heat` defaults to `900`.", []),

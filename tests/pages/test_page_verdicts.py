@@ -152,6 +152,11 @@ def test_a_fix_restores_doubt_spelling_and_links(check):
     assert fixed.text.endswith("See `lib.get_all()` in [the code](src/lib.py).\n")
 
 
+def test_a_fixed_figure_keeps_its_markup(check):
+    check("The server keeps logs for **5** days.\n", {"a.txt": "The server keeps logs for 9 days."})
+    assert fix_page("page.md", ["src"], mode="rules").text == "The server keeps logs for **9** days.\n"
+
+
 @pytest.fixture
 def command(write, capsys):
     write({"right.md": RIGHT, "wrong.md": WRONG, "blank.md": "", "a.txt": "Words.", **LIB})
