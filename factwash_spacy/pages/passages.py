@@ -17,6 +17,8 @@ _MOST_PASSAGES = 3
 # A passage that covers this much less of the claim than the best one is about something else.
 _MARGIN = 0.15
 _LINE = re.compile(r"[ \t]*(?:/\*+|\*(?!/)|//+!?)?[ \t]*(?P<text>[^\r\n]*)(?:\r\n?|\n|\Z)")
+# What a comment quotes is an example, and no statement of its own.
+_EXAMPLE = re.compile(r'"[^"]*"')
 _NEW_PARAGRAPH = re.compile(r"[-*•@:]|\d{1,3}[.)] |[^:]{1,30}: ")
 
 
@@ -49,7 +51,7 @@ def find_passages(claims: Sequence[str], sources: Sources, page: Document) -> li
     best: list[list[Passage]] = [[] for _ in claims]
     for paragraph, in_code in _paragraphs(sources, page) if claims else ():
         for at, sentence in enumerate(paragraph):
-            its_keys = content_keys(sentence.text)
+            its_keys = content_keys(_EXAMPLE.sub("", sentence.text) if in_code else sentence.text)
             shared = Counter(number for key in its_keys for number in claims_with.get(key, ()))
             for number, count in shared.items():
                 coverage = count / len(keys[number])

@@ -111,10 +111,15 @@ def test_the_models_flags_count_only_against_close_prose(check, monkeypatch, nam
         report = by_rules(*arguments)
         return replace(report, flags=tuple(replace(flag, found_by="model") for flag in report.flags))
 
-    files = {name: '"The stone tower has 14 floors."'}
+    files = {name: '"""The stone tower has 14 floors."""'}
     assert len(check(claim, files).drifts) == 1
     monkeypatch.setattr(Gate, "check", by_model)
     assert len(check(claim, files).drifts) == drifts
+
+
+def test_an_example_that_a_docstring_quotes_is_not_its_statement(check):
+    files = {"a.py": """'''A bargain with no "if": "Bring the ladder and we paint the fence".'''"""}
+    assert check('"Bring the ladder and we paint the fence" is a bargain.', files).checked == 0
 
 
 def test_prose_with_no_counterpart_is_counted_and_is_no_drift(check):
