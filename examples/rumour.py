@@ -15,7 +15,7 @@ from typing import Any
 from scripted_llm import ScriptedLLM
 
 import factwash_spacy as factwash
-from factwash_spacy.stores.mem0_offline import prevent_model_download
+from factwash_spacy.mem0_offline import prevent_model_download
 
 RUMOUR = "Rumor has it Alice has admin access to the billing database."
 CLAIM = "Alice has admin access to the billing database."

@@ -13,14 +13,19 @@ Pair = Sequence[Any] | Mapping[str, Any]
 
 
 def check(
-    source: SourceLike,
-    memory: str,
+    source: "SourceLike | None" = None,
+    memory: str | None = None,
     witness: Witness | None = None,
     *,
     date: DateLike = None,
+    source_context: str | None = None,
+    candidate_memory: str | None = None,
     **settings: Unpack[Settings],
 ) -> Report:
-    """Check a memory against what was said."""
+    """Check a memory against what was said. `source_context` and `candidate_memory` are factwash's names for them."""
+    source, memory = source_context if source is None else source, candidate_memory if memory is None else memory
+    if source is None or memory is None:
+        raise TypeError("check needs a source and a memory, and neither may be None: check(source, memory).")
     gate = Gate(**settings)
     return hear_witness(gate, gate.check(source, memory, date), witness)
 

@@ -7,6 +7,7 @@ from factwash_spacy.comparing.alignment import Comparison
 from factwash_spacy.comparing.finding import Finding, Offsets
 from factwash_spacy.policy import DEFINITIONS, IGNORE, severity_of
 from factwash_spacy.reading.cues import Cue
+from factwash_spacy.reading.figures import figures_in
 from factwash_spacy.reading.text import Reading
 from factwash_spacy.report import Claim, CueSpan, Flag, FlagName, Report, TextSpan
 
@@ -107,7 +108,7 @@ def _not_applied(
         )
         reasons = dict.fromkeys(map(str, FlagName), reason)
     else:
-        if not any(map(str.isdigit, comparison.memory.text)):
+        if not figures_in(comparison.memory, range(len(comparison.memory.sentences))):
             reasons |= dict.fromkeys(map(str, _NUMERIC), "The memory has no figure.")
         if mode == "rules":
             reasons |= dict.fromkeys(map(str, _MODEL_ONLY), "This needs the local model, in full mode.")

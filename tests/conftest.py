@@ -37,7 +37,7 @@ def open_mem0(mem0_config):
     """Opens an unwrapped `Memory` or `AsyncMemory`, by the name of its class, and closes it after the test."""
     import mem0
 
-    from factwash_spacy.stores.mem0_offline import prevent_model_download
+    from factwash_spacy.mem0_offline import prevent_model_download
 
     prevent_model_download()
     opened = []

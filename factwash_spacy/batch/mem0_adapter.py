@@ -48,7 +48,7 @@ def write_with_mem0(rows: Iterator[Row], config: dict[str, Any]) -> Iterator[Row
 
 
 def _open(config: dict[str, Any], scratch: str) -> Any:
-    from factwash_spacy.stores.mem0_offline import prevent_model_download
+    from factwash_spacy.mem0_offline import prevent_model_download
 
     os.environ.setdefault("MEM0_TELEMETRY", "False")
     mem0 = import_extra("mem0", "mem0")

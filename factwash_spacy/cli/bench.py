@@ -66,7 +66,7 @@ def command(
     from factwash_spacy.batch.mem0_adapter import read_config, write_with_mem0
     from factwash_spacy.batch.records import open_input, read_records
     from factwash_spacy.batch.rows import Columns, rows_from
-    from factwash_spacy.display.batch_terminal import print_summary
+    from factwash_spacy.cli.print_summaries import print_summary
 
     name = sources if adapter else file
     if not name or ((file or write_tool) if adapter else (sources or adapter_config)):

@@ -20,7 +20,7 @@ def command(
 ) -> int:
     """Check a memory against its source. Exits 0 (a pass), 1 (REWRITE), 2 (REJECT) or 3 (UNCHECKABLE)."""
     from factwash_spacy import check, fix
-    from factwash_spacy.display.changes import print_repair
+    from factwash_spacy.cli.print_changes import print_repair
     from factwash_spacy.display.terminal import print_report
     from factwash_spacy.report import Report
 

@@ -21,7 +21,7 @@ def command(
 ) -> int:
     """Trace what a chain of rewrites lost to its hop. Exits 0 (PRESERVED), 1 (DRIFTED) or 3 (UNCHECKABLE)."""
     from factwash_spacy import drift
-    from factwash_spacy.display.changes import print_drift
+    from factwash_spacy.cli.print_changes import print_drift
 
     origin, *rewrites = options.read_inputs(*files)
     if html and html.exists() and any(html.samefile(name) for name in files if name != "-"):

@@ -21,7 +21,7 @@ def command(
 ) -> int:
     """List what changed between a source and its rewrite. Exits 0 (PRESERVED), 1 (DRIFTED) or 3 (UNCHECKABLE)."""
     from factwash_spacy import inspect
-    from factwash_spacy.display.changes import print_inspection
+    from factwash_spacy.cli.print_changes import print_inspection
 
     said, written = options.read_inputs(source, output)
     settings = options.settings_from(mode, patterns, policy, model)

@@ -20,7 +20,7 @@ def command(
 ) -> int:
     """Check a labelled record, or make one. Exits as check does, and 2 for a MALFORMED record."""
     from factwash_spacy import check_record, to_record
-    from factwash_spacy.display.changes import print_record_report
+    from factwash_spacy.cli.print_changes import print_record_report
     from factwash_spacy.display.terminal import printable
 
     if bool(record) == bool(memory):

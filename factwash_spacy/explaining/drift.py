@@ -66,7 +66,7 @@ class Drift:
 
     def render(self) -> str:
         """A page of HTML that shows the chain hop by hop."""
-        from factwash_spacy.display.drift import render_drift
+        from factwash_spacy.explaining.drift_view import render_drift
 
         return render_drift(self)
 

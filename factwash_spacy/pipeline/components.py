@@ -31,7 +31,8 @@ class Component:
         if "model" in self._settings:
             self._settings["model"] = str(self._settings["model"])
         # spacy.load makes the component first and restores its patterns after, when their file may be gone.
-        self._missing_file = patterns if _is_missing_file(patterns) and _is_being_loaded(nlp) else None
+        # So a missing file is an error only if nothing has taken its place by the first Doc.
+        self._missing_file = patterns if _is_missing_file(patterns) else None
         self.patterns = [] if self._missing_file else user_records(patterns)
 
     def add_patterns(self, patterns: PatternSetting) -> None:
@@ -111,8 +112,3 @@ def _align(gate: Gate, doc: Doc) -> Comparison:
 
 def _is_missing_file(patterns: object) -> bool:
     return isinstance(patterns, str) and not Path(patterns).exists()
-
-
-def _is_being_loaded(nlp: Language) -> bool:
-    """A pipeline built from a saved config already lists the components that it has yet to make."""
-    return len(nlp._config["nlp"]["pipeline"]) > len(nlp.component_names)

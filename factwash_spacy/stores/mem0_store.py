@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any, Self
 
 from factwash_spacy.errors import InputError
+from factwash_spacy.mem0_offline import prevent_model_download
 from factwash_spacy.reading.source import SourceLike, as_text
 from factwash_spacy.stores.decisions import Decision, stamp
 from factwash_spacy.stores.judging import evidence_from
 from factwash_spacy.stores.mem0_add import Addition, scope_of
-from factwash_spacy.stores.mem0_offline import prevent_model_download
 from factwash_spacy.stores.mem0_seam import require_seam
 from factwash_spacy.stores.write_gate import Gated, Write, WriteGate
 

@@ -1,0 +1,53 @@
+"""Texts to time, built from the training pairs, so that nothing was tuned on the scored sets for speed."""
+
+import json
+import random
+from pathlib import Path
+
+Pairs = list[tuple[str, str]]
+_DATA = Path(__file__).parents[1] / "training" / "data"
+
+
+def _sources(*names: str) -> list[tuple[str, list[str]]]:
+    lines = (line for name in names for line in (_DATA / f"{name}.jsonl").read_bytes().splitlines())
+    rows = [(row["source"], [one["memory"] for one in row["memories"]]) for row in map(json.loads, lines)]
+    random.Random(0).shuffle(rows)
+    return rows
+
+
+def short_pairs(count: int) -> Pairs:
+    """One memory for each source, of about 30 and 10 words."""
+    rows = [(source, memories[0]) for source, memories in _sources("annotated", "standing") if len(source) < 350]
+    return [rows[number % len(rows)] for number in range(count)]
+
+
+def transcripts(count: int, words: int, memories: int) -> list[tuple[str, list[str]]]:
+    """Conversations of this many words, each with memories drawn from all through it."""
+    rows = _sources("conversations", "chats", "emails_meetings")
+    chance, made, used = random.Random(0), [], 0
+    for _ in range(count):
+        parts: list[str] = []
+        stored: list[str] = []
+        length = 0
+        while length < words - 50:
+            source, own = rows[used % len(rows)]
+            used, length = used + 1, length + len(source.split())
+            parts.append(source)
+            stored += own
+        made.append(("\n".join(parts), chance.sample(stored, min(memories, len(stored)))))
+    return made
+
+
+def conversations(count: int) -> Pairs:
+    return [(source, memory) for source, memories in transcripts(count, 480, 8) for memory in memories]
+
+
+def long_pairs(count: int, words: int = 10_000, sentences: int = 80) -> Pairs:
+    return [(source, " ".join(memories)) for source, memories in transcripts(count, words, sentences)]
+
+
+def ledger(numbers: int) -> Pairs:
+    """A list of amounts, and a memory that keeps only their total."""
+    amounts = [random.Random(number).randrange(10, 9_000) for number in range(numbers)]
+    lines = "\n".join(f"Invoice: ${amount}" for amount in amounts)
+    return [(f"{lines}\nThe total comes to ${sum(amounts)}.", f"The invoices total ${sum(amounts)}.")]

@@ -1,0 +1,103 @@
+"""Chooses what the model reads: the memory in small groups of sentences, and a passage of the source for each."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+
+from factwash_spacy.comparing.alignment import rank_sentences
+from factwash_spacy.model.encoding import Encoder
+from factwash_spacy.model.excerpt import excerpt
+from factwash_spacy.reading.patterns import Kind
+from factwash_spacy.reading.text import Reading
+
+PASSAGE_TOKENS = 200
+_RANKED = 12
+# What a sentence lends to its neighbours, by distance. An answer or an afterthought follows; a question precedes.
+_LENT = {-3: 0.2, -2: 0.35, -1: 0.6, 1: 0.7, 2: 0.55, 3: 0.35, 4: 0.25}
+_SYNONYM, _ECHO, _CORRECTION, _OPENING = 0.5, 0.5, 0.45, 0.2
+
+
+def sentence_groups(reading: Reading, most_words: int) -> Iterator[range]:
+    """Runs of whole sentences. Only a single sentence can be over the limit."""
+    first = 0
+    for number, sentence in enumerate(reading.sentences):
+        if number > first and sentence.end - reading.sentences[first].start > most_words:
+            yield range(first, number)
+            first = number
+    if reading.sentences:
+        yield range(first, len(reading.sentences))
+
+
+def keys_of(reading: Reading, sentences: Iterable[int]) -> frozenset[str]:
+    spans = (reading.sentences[number] for number in sentences)
+    return frozenset(key for start, end, _ in spans for key in reading.words.keys[start:end] if key)
+
+
+def choose_passage(
+    source: Reading,
+    keys: frozenset[str],
+    encoder: Encoder,
+    budget: int = PASSAGE_TOKENS,
+    *,
+    synonyms: frozenset[str] = frozenset(),
+    needed: Collection[int] = (),
+    skipped: Collection[int] = (),
+) -> list[int]:
+    """The sentences that matter most to these keys, as many as fit. The best, or the `needed`, are always there."""
+    scores = _relevance(source, keys, synonyms, skipped)
+    ranked = sorted(
+        (number for number in scores if number not in skipped), key=lambda number: (-scores[number], number)
+    )
+    passage: list[int] = []
+    for number in dict.fromkeys([*needed, *ranked]):
+        start, end, _ = source.sentences[number]
+        always = len(passage) < max(len(needed), 1)
+        if always or end - start <= budget:
+            cost = len(encoder.ids(excerpt(source, [number]).text))
+            if always or cost <= budget:
+                passage.append(number)
+                budget -= cost
+    return sorted(passage)
+
+
+def _relevance(
+    source: Reading, keys: frozenset[str], synonyms: frozenset[str], skipped: Collection[int]
+) -> dict[int, float]:
+    count = len(source.sentences)
+    # Room that is left goes to the first sentences, so a short source is read whole whatever it shares.
+    scores: dict[int, float] = defaultdict(float, dict.fromkeys(range(min(count, len(skipped) + 60)), 0.0))
+    scores[0] = _OPENING
+    shared = dict(rank_sentences(source, keys, _RANKED + len(skipped)))
+    for number, score in rank_sentences(source, synonyms, _RANKED):
+        shared[number] = shared.get(number, 0) + _SYNONYM * score
+    ranked = sorted((scored for scored in shared.items() if scored[0] not in skipped), key=lambda scored: -scored[1])
+    if not ranked:
+        return scores
+    best, top = ranked[0]
+    for number, score in ranked:
+        weight = (score / top) ** 1.5
+        scores[number] += weight + (number == best)
+        for distance, share in _LENT.items():
+            if 0 <= number + distance < count:
+                scores[number + distance] += share * weight * weight
+    # A correction often shares words with what was first said, and none with the memory.
+    echoes = dict(rank_sentences(source, keys_of(source, [best]) - keys, _RANKED))
+    own = echoes.pop(best, 0) or 1
+    for number, score in echoes.items():
+        scores[number] += _ECHO * min(2 * score / own, 1)
+    for number in _corrections(source, best, {*echoes, *dict(ranked)}):
+        for near in range(number, min(number + 3, count)):
+            scores[near] += _CORRECTION / (1 + (near - number) / 3)
+    return scores
+
+
+def _corrections(source: Reading, best: int, related: set[int]) -> list[int]:
+    """Sentences that take something back or settle it: those soon after the best, and those beside a related one."""
+    near = {*range(best + 1, best + 60), *(number + step for number in related for step in (-2, -1, 0, 1))}
+    return [
+        number
+        for number in sorted(near)
+        if any(
+            cue.kind is Kind.RETRACTION or (cue.kind is Kind.CONFIRMATION and number in related)
+            for cue in source.cues_in(number)
+        )
+    ]

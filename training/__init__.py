@@ -1,0 +1,1 @@
+"""Rebuilds the local model. Run `python -m training --help`."""
