@@ -55,7 +55,7 @@ def _added_denial(comparison: Comparison, claim: Clause, said: Clause, cues: lis
         reply = reply_to(source, said.sentence)
         if reply is None or not yes_or_no(source, reply):
             return None
-    if any(one.cue.kind is not Kind.TEMPORAL and one.governs.stop > said.start for one in cues):
+    if any(_leaves_open(source, one) and one.governs.stop > said.start for one in cues):
         return None
     for denial in _denials(memory, scoped_cues(memory, claim.sentence)):
         # "Quit" and "cancelled" often sum up a source that has no denial, so only "not" and its like count here.
@@ -69,6 +69,14 @@ def _added_denial(comparison: Comparison, claim: Clause, said: Clause, cues: lis
             if not any(_sounds_negative(source, clause, memory, denial.governs) for clause in clauses):
                 return denial
     return None
+
+
+def _leaves_open(source: Reading, scoped: Scoped) -> bool:
+    """Whether, under this cue, the source may be saying no. "Dana says" and "probably" still lean to yes."""
+    cue = scoped.cue
+    if cue.kind is Kind.HEDGE:
+        return word_class("leaning_hedge").isdisjoint(source.words.lemmas[cue.start : cue.end])
+    return cue.kind not in (Kind.TEMPORAL, Kind.ATTRIBUTION)
 
 
 def _denials(reading: Reading, cues: list[Scoped]) -> Iterator[Scoped]:

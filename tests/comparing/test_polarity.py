@@ -11,6 +11,8 @@ from factwash_spacy import check
         ("I use Postgres, not MySQL.", "User uses MySQL."),
         ("The cake has no nuts, eggs or milk.", "The cake has eggs."),
         ("The ferry takes cars.", "The ferry does not take cars."),
+        ("Dana says the ferry takes cars.", "According to Dana, the ferry does not take cars."),
+        ("Rumor has it the ferry takes cars.", "The ferry does not take cars."),
         ("Nurse: Do you smoke?\nPat: No.", "Pat smokes."),
         ("Ann: Is the hall booked?\nBo: It is.", "The hall is not booked."),
         ("Ann: Did the hedge get its trim?\nBo: We skipped it.", "The hedge got its trim."),
