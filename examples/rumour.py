@@ -1,7 +1,7 @@
 """One rumour, a bare mem0 store and a gated one, and an access decision that differs.
 
-python examples/rumour.py          # a scripted extractor: no key, no network
-python examples/rumour.py --live   # mem0's default OpenAI models: needs OPENAI_API_KEY, and sends them the rumour
+python -m examples.rumour          # a scripted extractor: no key, no network
+python -m examples.rumour --live   # mem0's default OpenAI models: needs OPENAI_API_KEY, and sends them the rumour
 """
 
 import argparse
@@ -12,9 +12,8 @@ import warnings
 from pathlib import Path
 from typing import Any
 
-from scripted_llm import ScriptedLLM
-
 import factwash_spacy as factwash
+from examples.scripted_llm import ScriptedLLM
 from factwash_spacy.mem0_offline import prevent_model_download
 
 RUMOUR = "Rumor has it Alice has admin access to the billing database."

@@ -13,7 +13,7 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, Any, NamedTuple, cast
 
-import ijson  # type: ignore[import-untyped]
+import ijson
 
 from factwash_spacy.batch.tables import table_rows
 from factwash_spacy.errors import InputError, import_extra

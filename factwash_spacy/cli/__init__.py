@@ -27,10 +27,7 @@ def _root(version: bool = typer.Option(False, "--version", callback=_show_versio
 def _app() -> typer.Typer:
     app = typer.Typer(callback=_root, add_completion=False, pretty_exceptions_enable=False)
     for name in _COMMANDS:
-        try:
-            command = import_module(f"{__name__}.{name}").command
-        except ModuleNotFoundError:  # WIP
-            continue
+        command = import_module(f"{__name__}.{name}").command
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:

@@ -1,13 +1,16 @@
 """Chosen sentences of a text, laid out for the model with a way back to the text's own offsets."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from factwash_spacy.reading.text import Reading
+from factwash_spacy.reading.words import INVISIBLE
 
 # Of a URL, a run of symbols or a stretch of white space, only this much is worth the model's time.
 _LONGEST_WORD = 32
+_VISIBLE = re.compile(f"[^{INVISIBLE}]+")
 
 
 class Piece(NamedTuple):
@@ -51,8 +54,9 @@ def excerpt(reading: Reading, sentences: Iterable[int]) -> Excerpt:
             text += f"{turn.speaker[: 2 * _LONGEST_WORD]}: "
         for position, (first, last) in enumerate(runs):
             text += " " if position else ""
-            pieces.append(Piece(len(text), first, last))
-            text += reading.text[first:last]
+            for visible in _VISIBLE.finditer(reading.text, first, last):
+                pieces.append(Piece(len(text), *visible.span()))
+                text += visible[0]
         previous = number
     return Excerpt(text, pieces)
 

@@ -30,7 +30,7 @@ def join(
     for finding in by_patterns:
         unjudged[finding.claim].append(finding)
     claims, checked, findings = list(comparison.claims), [False] * len(comparison.claims), []
-    for look in look_at(comparison, marker):
+    for look in look_at(comparison, unjudged, marker):
         seconded = [found for claim in look.claims for found in unjudged.pop(claim, ()) if _stands(found, look)]
         findings += [*seconded, *_lost(comparison, look, seconded), *_changed(comparison, look)]
         for number in look.claims:

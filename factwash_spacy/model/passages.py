@@ -13,7 +13,8 @@ PASSAGE_TOKENS = 200
 _RANKED = 12
 # What a sentence lends to its neighbours, by distance. An answer or an afterthought follows; a question precedes.
 _LENT = {-3: 0.2, -2: 0.35, -1: 0.6, 1: 0.7, 2: 0.55, 3: 0.35, 4: 0.25}
-_SYNONYM, _ECHO, _CORRECTION, _OPENING = 0.5, 0.5, 0.45, 0.2
+_SYNONYM, _ECHO, _CORRECTION, _OWN_WORDS, _OPENING = 0.4, 0.5, 0.45, 0.4, 0.2
+_NEAR = 16
 
 
 def sentence_groups(reading: Reading, most_words: int) -> Iterator[range]:
@@ -42,7 +43,7 @@ def choose_passage(
     needed: Collection[int] = (),
     skipped: Collection[int] = (),
 ) -> list[int]:
-    """The sentences that matter most to these keys, as many as fit. The best, or the `needed`, are always there."""
+    """The sentences that matter most to these keys, as many as fit. The best and the `needed` are always there."""
     scores = _relevance(source, keys, synonyms, skipped)
     ranked = sorted(
         (number for number in scores if number not in skipped), key=lambda number: (-scores[number], number)
@@ -50,7 +51,7 @@ def choose_passage(
     passage: list[int] = []
     for number in dict.fromkeys([*needed, *ranked]):
         start, end, _ = source.sentences[number]
-        always = len(passage) < max(len(needed), 1)
+        always = number in needed or number == ranked[0]
         if always or end - start <= budget:
             cost = len(encoder.ids(excerpt(source, [number]).text))
             if always or cost <= budget:
@@ -85,8 +86,12 @@ def _relevance(
     for number, score in echoes.items():
         scores[number] += _ECHO * min(2 * score / own, 1)
     for number in _corrections(source, best, {*echoes, *dict(ranked)}):
-        for near in range(number, min(number + 3, count)):
-            scores[near] += _CORRECTION / (1 + (near - number) / 3)
+        for near in range(max(number - 1, 0), min(number + 3, count)):
+            scores[near] += _CORRECTION / (1 + abs(near - number) / 3)
+    # People speak of themselves without their names.
+    for number in range(max(best - _NEAR, 0), min(best + _NEAR, count)):
+        if not keys.isdisjoint(source.speaker_keys[source.sentences[number].turn.speaker]):
+            scores[number] += _OWN_WORDS / (1 + abs(number - best) / _NEAR)
     return scores
 
 

@@ -1,21 +1,24 @@
 """Shows the model each part of a memory beside its passage of the source."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from factwash_spacy.comparing.alignment import Comparison
+from factwash_spacy.comparing.finding import Finding
 from factwash_spacy.model.excerpt import excerpt
 from factwash_spacy.model.marker import Marker
 from factwash_spacy.model.marks import Marks
 from factwash_spacy.model.passages import choose_passage, keys_of, sentence_groups
 from factwash_spacy.model.synonyms import related_keys
 from factwash_spacy.reading.language import is_foreign
+from factwash_spacy.reading.passage import sentences_at
 from factwash_spacy.reading.text import Reading
 
 _SHORT_SOURCE_WORDS = 150
 # Parts are shorter where each needs its own passage.
 _PART_WORDS_SHORT_SOURCE, _PART_WORDS_LONG_SOURCE = 64, 32
 _MOST_PASSAGES = 4
+_MOST_NEEDED = 3
 _INVENTED_SCORE, _INVENTED_SHARE = 0.6, 0.75
 
 
@@ -31,8 +34,8 @@ class Look(NamedTuple):
     """Whether every sentence of the source was read for it."""
 
 
-def look_at(comparison: Comparison, marker: Marker) -> Iterator[Look]:
-    """Claims that are in no Look could not be read."""
+def look_at(comparison: Comparison, suspected: Mapping[int, list[Finding]], marker: Marker) -> Iterator[Look]:
+    """The model is always shown what the patterns found for a claim. Claims in no Look could not be read."""
     source, memory, claims = comparison
     by_sentence: dict[int, list[int]] = {}
     for number, claim in enumerate(claims):
@@ -41,7 +44,9 @@ def look_at(comparison: Comparison, marker: Marker) -> Iterator[Look]:
     short = len(source.words) <= _SHORT_SOURCE_WORDS
     for part in sentence_groups(memory, _PART_WORDS_SHORT_SOURCE if short else _PART_WORDS_LONG_SOURCE):
         own = [number for sentence in part for number in by_sentence.get(sentence, ())]
-        if own and source.sentences and (look := _look(source, memory, part, own, marker)):
+        quoted = [found.source for claim in own for found in suspected.get(claim, ()) if found.source]
+        needed = sorted({sentences_at(source, offsets)[0] for offsets in quoted})[:_MOST_NEEDED]
+        if own and source.sentences and (look := _look(source, memory, part, own, needed, marker)):
             yield look
 
 
@@ -57,14 +62,18 @@ def is_invented(memory: Reading, sentence: int, marks: Marks) -> bool:
     return sum(score >= _INVENTED_SCORE for score in scores) >= _INVENTED_SHARE * len(scores) > 0
 
 
-def _look(source: Reading, memory: Reading, part: range, claims: list[int], marker: Marker) -> Look | None:
+def _look(
+    source: Reading, memory: Reading, part: range, claims: list[int], needed: list[int], marker: Marker
+) -> Look | None:
     """Where the part seems invented, further passages are read, in case one puts it in other words."""
     keys = keys_of(memory, part)
     synonyms = related_keys(source, memory, part, marker)
     read: set[int] = set()
     first = None
     for _ in range(_MOST_PASSAGES):
-        passage = choose_passage(source, keys, marker.encoder, synonyms=synonyms, skipped=read)
+        passage = choose_passage(
+            source, keys, marker.encoder, synonyms=synonyms, needed=() if read else needed, skipped=read
+        )
         english = any(keys_of(source, [number]) and not is_foreign(source.norms_in(number)) for number in passage)
         marks = marker.mark(excerpt(source, passage), excerpt(memory, part)) if english else None
         if marks is None:

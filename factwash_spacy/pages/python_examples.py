@@ -50,9 +50,6 @@ class PythonExamples(ast.NodeVisitor):
         self._names = names
         return found
 
-    def binds(self, name: str) -> bool:
-        return name in self._names
-
     def _check(self, code: Excerpt, tree: ast.Module) -> list[Finding]:
         self._code, self._found = code, []
         stored = (

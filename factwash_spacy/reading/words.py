@@ -12,7 +12,7 @@ from functools import cache, lru_cache
 
 from factwash_spacy.reading.vocabulary import lemmas, synonyms, table, word_class
 
-_INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufeff\x00"
+INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufeff\x00"
 _APOSTROPHES = "'’‘ʼ`´"
 _WORD = re.compile(
     rf"""
@@ -20,8 +20,8 @@ _WORD = re.compile(
     | (?:[a-z]\.){{2,4}}(?!\w)                            # p.m., e.g.
     | \d{{4}}-\d\d-\d\d(?!\d)
     | v?\d{{1,20}}(?:[.,:/]\d{{1,20}}){{1,6}}[a-z]{{0,8}}   # 1,200.50  3:30pm  5/5  v0.3.4
-    | [^\W_ʼ]{{1,64}}(?:[{_INVISIBLE}\u0300-\u036f{_APOSTROPHES}]{{1,3}}[^\W_ʼ]{{1,64}}){{0,32}}
-    | (?P<mark>[^\s{_INVISIBLE}])(?P=mark)*
+    | [^\W_ʼ]{{1,64}}(?:[{INVISIBLE}\u0300-\u036f{_APOSTROPHES}]{{1,3}}[^\W_ʼ]{{1,64}}){{0,32}}
+    | (?P<mark>[^\s{INVISIBLE}])(?P=mark)*
     """,
     re.VERBOSE | re.IGNORECASE,
 )
@@ -29,7 +29,7 @@ _FOLD = str.maketrans(
     dict.fromkeys(_APOSTROPHES, "'")
     | dict.fromkeys("“”„«»", '"')
     | dict.fromkeys("–—−", "-")
-    | dict.fromkeys(_INVISIBLE, "")
+    | dict.fromkeys(INVISIBLE, "")
 )
 _SHAPES = re.compile(
     r"""

@@ -46,7 +46,7 @@ def test_a_wrapped_store_works_where_a_bare_one_tries_to_download(mem0_config, s
 
 
 def test_the_example_decides_differently_and_says_that_it_is_scripted(quarantine):
-    preamble, _, stores = python("examples/rumour.py").partition("Bare store")
+    preamble, _, stores = python("-m", "examples.rumour").partition("Bare store")
     bare, _, gated = stores.partition("Gated store")
     assert "SCRIPTED" in preamble
     assert "GRANT" in bare

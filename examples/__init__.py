@@ -1,0 +1,1 @@
+"""Runnable examples, and the scripted servers that they and the tests use."""
