@@ -86,12 +86,14 @@ def _flag(comparison: Comparison, finding: Finding, policy: Mapping[str, str]) -
     said = locate(comparison.source, finding.source) if finding.source else None
     stored = locate(comparison.memory, finding.memory) if finding.memory else None
     definition = DEFINITIONS[finding.name]
-    evidence = finding.evidence or definition.wording.format(source=_quote(said), memory=_quote(stored))
+    quotes = {"source": _quote(comparison.source, finding.source), "memory": _quote(comparison.memory, finding.memory)}
+    evidence = finding.evidence or definition.wording.format(**quotes)
     return Flag(finding.name, severity, evidence, definition.citation, said, stored, finding.claim, finding.found_by)
 
 
-def _quote(span: TextSpan | None) -> str:
-    text = " ".join(span.text.split()) if span else ""
+def _quote(reading: Reading, offsets: Offsets | None) -> str:
+    """Unlike a span, a quotation may run from a question in one message to its answer in the next."""
+    text = " ".join(reading.text[slice(*offsets)].split()) if offsets else ""
     return f'"{text}"' if len(text) <= _LONGEST_QUOTE else f'"{text[:_LONGEST_QUOTE]}…"'
 
 

@@ -59,6 +59,11 @@ def test_chat_messages_are_read_from_json(check, capsys, layout):
     assert json.loads(capsys.readouterr().out)["flags"][0]["source_span"]["message"] == 1
 
 
+@pytest.mark.parametrize("source", ['[{"role": "user", "content": "No."},]', '[{"role": "user", "text": "No."}]'])
+def test_broken_chat_messages_are_refused_and_not_read_as_prose(check, source):
+    assert check("Alice is an admin.", source=source) == 65
+
+
 def test_a_dash_is_standard_input(check, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"Alice is an admin.")))
     assert check("", "--memory", "-", "--policy", "LAUNDERED=reject") == 2

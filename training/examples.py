@@ -19,7 +19,7 @@ class Example(NamedTuple):
     """One text, or a passage and a memory."""
     marks: tuple[Mark, ...] = ()
     labelled: tuple[str, ...] = ()
-    """The names for which `marks` is complete. A teacher supplies the others."""
+    """The names for which `marks` is complete. The others do not count in the loss."""
 
 
 def write_examples(path: Path, examples: Iterable[Example]) -> None:

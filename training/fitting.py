@@ -12,24 +12,18 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
-from factwash_spacy.model.encoding import BLOCKING_MARKS, CUE_MARKS, LOST, MARKS, MOST_TOKENS, PAD, PAIR_MARKS, Encoder
+from factwash_spacy.model.encoding import BLOCKING_MARKS, LOST, MARKS, MOST_TOKENS, PAD, Encoder
 from training.examples import Example
 from training.network import Marker
 
-DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+_DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 _CHECKPOINT_SECONDS = 300
 _WARM_UP = 0.06
-_HEAD_RATE = 1e-3
+_RATE, _HEAD_RATE = 1.5e-4, 1e-3
+_BATCH_TOKENS = 1_400
 _TOKEN_WEIGHT = 0.15
 _LOST_WEIGHT = 3.0
-_TEACHER_SHARE = 0.4
-
-
-class Schedule(NamedTuple):
-    epochs: float
-    rate: float
-    batch_tokens: int
-    seed: int = 0
+_FROZEN_SHARE = 1 / 3
 
 
 class Item(NamedTuple):
@@ -38,7 +32,6 @@ class Item(NamedTuple):
     """By token and mark."""
     known: NDArray[np.bool_]
     """By mark: whether its targets count."""
-    is_pair: bool
 
 
 def encode(examples: Sequence[Example], encoder: Encoder) -> list[Item]:
@@ -56,28 +49,29 @@ def encode(examples: Sequence[Example], encoder: Encoder) -> list[Item]:
             ]
             for marked in (name, LOST) if name in BLOCKING_MARKS else (name,):
                 targets[rows, MARKS.index(marked)] = 1
-        items.append(Item(ids, targets, np.array([name in labelled for name in MARKS]), len(texts) == 2))
+        items.append(Item(ids, targets, np.array([name in labelled for name in MARKS])))
     return items
 
 
-def fit(model: Marker, items: Sequence[Item], schedule: Schedule, checkpoint: Path) -> Marker:
-    model.to(DEVICE).train()
-    # Word pieces that training never sees would be left behind if the others moved.
-    model.words.requires_grad_(False)
+def fit(model: Marker, items: Sequence[Item], epochs: float, seed: int, checkpoint: Path) -> Marker:
+    model.to(_DEVICE).train()
+    # The lowest layers hold general English. Leaving them alone saves a fifth of the time.
+    lowest = list(model.layers)[: int(len(model.layers) * _FROZEN_SHARE)]
+    for part in (model.words, model.word_norm, model.distances, model.distance_norm, *lowest):
+        part.requires_grad_(False)
     body = [value for name, value in model.named_parameters() if value.requires_grad and not name.startswith("head")]
-    groups = [{"params": body, "lr": schedule.rate}, {"params": list(model.head.parameters()), "lr": _HEAD_RATE}]
-    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), eps=1e-6, fused=DEVICE.type == "cuda")
-    batches = _shuffled_batches(items, schedule)
+    groups = [{"params": body, "lr": _RATE}, {"params": list(model.head.parameters()), "lr": _HEAD_RATE}]
+    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), eps=1e-6, fused=True)
+    batches = _shuffled_batches(items, epochs, seed)
     rates = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / (_WARM_UP * len(batches) + 1), 1 - step / len(batches))
     )
     parts = {"model": model, "optimiser": optimiser, "rates": rates}
     if checkpoint.exists():
-        for name, state in torch.load(checkpoint, map_location=DEVICE).items():
+        for name, state in torch.load(checkpoint, map_location=_DEVICE).items():
             parts[name].load_state_dict(state)  # type: ignore[attr-defined]
     saved = started = time.monotonic()
     for step in range(rates.last_epoch, len(batches)):
-        torch.manual_seed(schedule.seed * len(batches) + step)
         batch = [items[index] for index in batches[step]]
         loss = _loss(_logits(model, batch), batch)
         loss.backward()  # type: ignore[no-untyped-call]
@@ -96,40 +90,23 @@ def fit(model: Marker, items: Sequence[Item], schedule: Schedule, checkpoint: Pa
     return model.eval()
 
 
-@torch.inference_mode()
-def taught(teacher: Marker, items: Sequence[Item]) -> list[Item]:
-    """The items with the teacher's marks where they had none, and blended with their own where they had."""
-    result = list(items)
-    order = sorted(range(len(items)), key=lambda index: len(items[index].ids))
-    for batch in _batches(items, order, 32_000 if DEVICE.type == "cuda" else 2_000):
-        scores = _logits(teacher, [items[index] for index in batch]).sigmoid().cpu().numpy()
-        for index, score in zip(batch, scores, strict=True):
-            ids, targets, known, is_pair = items[index]
-            share = np.where(known, _TEACHER_SHARE, 1)
-            blended = (1 - share) * targets + share * score[: len(ids)]
-            result[index] = Item(
-                ids, blended.astype(np.float16), np.isin(MARKS, PAIR_MARKS if is_pair else CUE_MARKS), is_pair
-            )
-    return result
-
-
-def _shuffled_batches(items: Sequence[Item], schedule: Schedule) -> list[list[int]]:
-    chance = random.Random(schedule.seed)
+def _shuffled_batches(items: Sequence[Item], epochs: float, seed: int) -> list[list[int]]:
+    chance = random.Random(seed)
     batches: list[list[int]] = []
-    for epoch in range(int(np.ceil(schedule.epochs))):
+    for epoch in range(int(np.ceil(epochs))):
         order = sorted(range(len(items)), key=lambda index: len(items[index].ids) * chance.uniform(0.85, 1.15))
-        fresh = list(_batches(items, order, schedule.batch_tokens))
+        fresh = list(_batches(items, order))
         chance.shuffle(fresh)
-        batches += fresh[: int(np.ceil(len(fresh) * min(schedule.epochs - epoch, 1)))]
+        batches += fresh[: int(np.ceil(len(fresh) * min(epochs - epoch, 1)))]
     return batches
 
 
-def _batches(items: Sequence[Item], order: list[int], most_tokens: int) -> Iterator[list[int]]:
+def _batches(items: Sequence[Item], order: list[int]) -> Iterator[list[int]]:
     batch: list[int] = []
     longest = 0
     for index in order:
         longest = max(longest, len(items[index].ids))
-        if batch and longest * (len(batch) + 1) > most_tokens:
+        if batch and longest * (len(batch) + 1) > _BATCH_TOKENS:
             yield batch
             batch, longest = [], len(items[index].ids)
         batch.append(index)
@@ -140,8 +117,8 @@ def _logits(model: Marker, batch: Sequence[Item]) -> Tensor:
     padded = np.full((len(batch), -(-max(len(item.ids) for item in batch) // 8) * 8), PAD)
     for row, item in zip(padded, batch, strict=True):
         row[: len(item.ids)] = item.ids
-    ids = torch.from_numpy(padded).to(DEVICE, non_blocking=True)
-    with torch.autocast(DEVICE.type, torch.bfloat16, enabled=DEVICE.type == "cuda"):
+    ids = torch.from_numpy(padded).to(_DEVICE, non_blocking=True)
+    with torch.autocast(_DEVICE.type, torch.bfloat16, enabled=_DEVICE.type == "cuda"):
         logits: Tensor = model(model.words(ids), ids == PAD)
     # Padding, the start and the separators are no words to point at.
     return logits.float().masked_fill(ids[..., None] <= 2, -30)
@@ -155,9 +132,9 @@ def _loss(logits: Tensor, batch: Sequence[Item]) -> Tensor:
     weights = np.stack([item.known for item in batch]) * np.where(np.array(MARKS) == LOST, _LOST_WEIGHT, 1).astype(
         np.float32
     )
-    targets = torch.from_numpy(padded).to(DEVICE, non_blocking=True)
+    targets = torch.from_numpy(padded).to(_DEVICE, non_blocking=True)
     by_token = cross_entropy(logits, targets, reduction="none").sum(1)
     by_peak = cross_entropy(logits.amax(1), targets.amax(1), reduction="none")
     return (
-        ((by_peak + _TOKEN_WEIGHT * by_token) * torch.from_numpy(weights).to(DEVICE, non_blocking=True)).sum(1).mean()
+        ((by_peak + _TOKEN_WEIGHT * by_token) * torch.from_numpy(weights).to(_DEVICE, non_blocking=True)).sum(1).mean()
     )

@@ -17,7 +17,6 @@ from factwash_spacy.model.encoding import MARKS, MOST_TOKENS
 _HEAD_WIDTH = 64
 _BUCKETS = 256
 _EPSILON = 1e-7
-_DROPOUT = 0.1
 _STOCK_NAMES = {
     r"deberta\.embeddings\.word_embeddings": "words",
     r"deberta\.embeddings\.LayerNorm": "word_norm",
@@ -40,7 +39,6 @@ class Layer(nn.Module):
         self.query, self.key, self.value, self.merge = (nn.Linear(width, width) for _ in range(4))
         self.widen, self.narrow = nn.Linear(width, 4 * width), nn.Linear(4 * width, width)
         self.attention_norm, self.output_norm = nn.LayerNorm(width, _EPSILON), nn.LayerNorm(width, _EPSILON)
-        self.dropout = nn.Dropout(_DROPOUT)
 
     def forward(
         self, states: Tensor, distances: Tensor, ahead: Tensor, behind: Tensor, padding: Tensor | None
@@ -54,9 +52,9 @@ class Layer(nn.Module):
         scores = scores + _skew(key @ distance_queries.transpose(2, 3)).transpose(2, 3)
         if padding is not None:
             scores = scores.masked_fill(padding[:, None, None, :], -1e4)
-        attended = (self.dropout(scores.softmax(-1, dtype=scores.dtype)) @ value).transpose(1, 2).flatten(2)
-        states = self.attention_norm(states + self.dropout(self.merge(attended)))
-        output: Tensor = self.output_norm(states + self.dropout(self.narrow(functional.gelu(self.widen(states)))))
+        attended = (scores.softmax(-1, dtype=scores.dtype) @ value).transpose(1, 2).flatten(2)
+        states = self.attention_norm(states + self.merge(attended))
+        output: Tensor = self.output_norm(states + self.narrow(functional.gelu(self.widen(states))))
         return output
 
     def _split(self, states: Tensor) -> Tensor:
@@ -85,7 +83,7 @@ class Marker(nn.Module):
         length = embedded.shape[1]
         steps = torch.arange(2 * length, device=embedded.device) - (length - 1)
         ahead, behind = self.buckets[MOST_TOKENS - steps], self.buckets[MOST_TOKENS + steps]
-        states = functional.dropout(self.word_norm(embedded), _DROPOUT, self.training)
+        states = self.word_norm(embedded)
         distances = self.distance_norm(self.distances.weight)[None]
         for layer in self.layers:
             states = layer(states, distances, ahead, behind, padding)

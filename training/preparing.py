@@ -1,44 +1,48 @@
-"""Gathers every example: labelled pairs, marked cues, and the unlabelled ones for a teacher."""
+"""Gathers every example: labelled pairs, their variations, and sentences with marked cues."""
 
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
+from corpora_eval.corpora import training_sentences
+from factwash_spacy.gate import Gate
 from factwash_spacy.model.encoding import Encoder
 from factwash_spacy.model.passages import PASSAGE_TOKENS
-from training import public
-from training.examples import Example
-from training.labelled import Group, Pair, as_example, variations
-from training.unlabelled import edited_pairs, extracted_pairs
+from training.examples import Example, Mark
+from training.labelled import Group, as_example, variations
 
 PAIRS = Path(__file__).parent / "data"
 
 
-def labelled_examples(groups: Sequence[Group], data: Path | None, encoder: Encoder, seed: int) -> Iterator[Example]:
+def examples(groups: Sequence[Group], corpora: Path | None, encoder: Encoder, seed: int) -> Iterator[Example]:
     chance = random.Random(seed)
-    yield from _examples((pair for group in groups for pair in group.pairs), encoder, chance)
-    yield from _examples(variations(groups, chance), encoder, chance)
-    yield from (example for group in groups for example in group.cues)
-    if data:
-        yield from public.corpus_cues(data)
-
-
-def unlabelled_examples(groups: Sequence[Group], data: Path | None, encoder: Encoder, seed: int) -> Iterator[Example]:
-    chance = random.Random(seed)
-    yield from _examples(edited_pairs(groups, chance), encoder, chance)
-    yield from (Example((group.source,)) for group in groups if not group.cues)
-    if data:
-        for source, summary in public.summarised(data):
-            pairs = [Pair(source, memory, labelled=False) for memory in summary]
-            yield from _examples(
-                [*pairs, *extracted_pairs(source, min(len(source) // 300, 8), chance)], encoder, chance
-            )
-        for passage in public.prose(data):
-            yield Example((passage,))
-            yield from _examples(extracted_pairs(passage, 4, chance), encoder, chance)
-
-
-def _examples(pairs: Iterable[Pair], encoder: Encoder, chance: random.Random) -> Iterator[Example]:
-    return filter(
-        None, (as_example(pair, encoder, round(PASSAGE_TOKENS * chance.uniform(0.85, 1.4))) for pair in pairs)
+    pairs = chain((pair for group in groups for pair in group.pairs), variations(groups, chance))
+    yield from filter(
+        None, (as_example(pair, encoder, chance.randint(PASSAGE_TOKENS // 2, PASSAGE_TOKENS)) for pair in pairs)
     )
+    yield from (example for group in groups for example in group.cues)
+    if corpora:
+        gate = Gate(mode="rules")
+        yield from (example for example in corpus_cues(corpora) if chance.random() < _worth(example, gate))
+
+
+def corpus_cues(corpora: Path) -> list[Example]:
+    """The training halves of the cue corpora. A sentence in two corpora has the marks of both."""
+    merged: dict[str, Example] = {}
+    for sentence in training_sentences(corpora):
+        _, marks, labelled = merged.get(sentence.text, Example(()))
+        marks += tuple(Mark(str(kind), 0, start, end) for start, end, kind in sentence.cues)
+        merged[sentence.text] = Example((sentence.text,), marks, tuple(sorted({*labelled, *map(str, sentence.kinds)})))
+    return list(merged.values())
+
+
+def _worth(example: Example, gate: Gate) -> float:
+    """The chance that a corpus sentence is used. Most are easy, and the patterns' errors teach most."""
+    tagged = {cue.kind for cue in gate.cues(example.texts[0])}.intersection(example.labelled)
+    marked = {mark.name for mark in example.marks}.intersection(example.labelled)
+    if "CONDITION" in tagged | marked:
+        return 1
+    if tagged != marked:
+        return 0.42
+    return 0.27 if "ATTRIBUTION" in example.labelled else 0.17 if marked else 0.08

@@ -1,5 +1,6 @@
 """The `factwash` command. Each subcommand is the function `command` of the module of its name."""
 
+import io
 import sys
 import traceback
 from importlib import import_module
@@ -61,4 +62,6 @@ def _fail(error: object, code: int) -> int:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     sys.exit(run(sys.argv[1:]))

@@ -1,6 +1,7 @@
 """The options, input and exit codes that the commands share."""
 
 import json
+import re
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 
 EXIT_CODES = {"PASS": 0, "PASS_WITH_FLAGS": 0, "REWRITE": 1, "REJECT": 2, "UNCHECKABLE": 3}
 EXIT_CODES |= {"PRESERVED": 0, "DRIFTED": 1, "MALFORMED": 2}
+# Read as prose, broken JSON would lose its speakers and could pass.
+_LOOKS_LIKE_MESSAGES = re.compile(r"""\A(?:\s*(?:```|//|#).*\n){0,3}\s*[\[{][\s\S]{0,2000}?["']role["']\s*:""")
 
 
 class Mode(StrEnum):
@@ -71,6 +74,8 @@ def source_from(text: str) -> "SourceLike":
                 return plain_source(messages)
             except TypeError as error:
                 raise InputError(str(error)) from error
+    if _LOOKS_LIKE_MESSAGES.search(text):
+        raise InputError("The source looks like chat messages, but is not valid JSON or JSON Lines. Mend its syntax.")
     return text
 
 

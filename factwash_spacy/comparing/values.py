@@ -1,7 +1,7 @@
 """A number, unit, currency, time or date that the memory gives otherwise than the source."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from factwash_spacy.comparing.agreement import Agreement, agreement
@@ -54,6 +54,13 @@ def unit_changes(comparison: Comparison) -> list[UnitChange]:
                     UnitChange(claim.number, offsets_of(source, said), offsets_of(memory, stored), not changed)
                 )
     return changes
+
+
+def agreeing_figures(comparison: Comparison, said: Sequence[int], stored: Sequence[int]) -> list[tuple[Figure, Figure]]:
+    """The figures of these sentences of the source and of the memory that are the same, however they are spelt."""
+    source, memory, _ = comparison
+    pairs = ((theirs, ours) for ours in figures_in(memory, stored) for theirs in figures_in(source, said))
+    return [(theirs, ours) for theirs, ours in pairs if _agreement(source, ours, theirs) is Agreement.SAME]
 
 
 def _with_its_unit(comparison: Comparison, claim: FiguredClaim, stored: Figure) -> Quantity | None:

@@ -1,5 +1,6 @@
 """Text as the model takes it in, and the marks that it gives out. Training and the runtime share this."""
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,8 +30,10 @@ MARKS = (*PAIR_MARKS, *CUE_MARKS)
 _PLAIN = str.maketrans(
     dict.fromkeys("’‘ʼ´", "'")
     | dict.fromkeys("“”", '"')
+    | dict.fromkeys("*`", " ")
     | dict.fromkeys([*range(32), 0xA0, 0x200B, 0xFEFF, *range(0xD800, 0xE000)], " ")
 )
+_SHOUTED = re.compile(r"\b[A-Z']{2,}(?:[ ,]{1,2}[A-Z']+\b){2,}")
 
 
 class Token(NamedTuple):
@@ -50,14 +53,19 @@ class Encoder:
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
 
     def ids(self, text: str) -> list[int]:
-        return list(self._tokenizer.encode(text.translate(_PLAIN)).ids)
+        return list(self._tokenizer.encode(_plain(text)).ids)
 
     def encode(self, *texts: str) -> Encoded:
         """One text, for its cues; or a passage and a memory."""
         between = Token(-1, 0, 0)
         encoded = Encoded([START], [between])
         for side, text in enumerate(texts):
-            pieces = self._tokenizer.encode(text.translate(_PLAIN))
+            pieces = self._tokenizer.encode(_plain(text))
             encoded.ids.extend([*pieces.ids, SEPARATOR])
             encoded.tokens.extend([*(Token(side, start, end) for start, end in pieces.offsets), between])
         return encoded
+
+
+def _plain(text: str) -> str:
+    """Runs of capitals are lowered, since they fall into word pieces that the model hardly knows."""
+    return _SHOUTED.sub(lambda run: run[0].lower(), text.translate(_PLAIN))

@@ -4,11 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from factwash_spacy.comparing.alignment import AlignedClaim, Comparison
-from factwash_spacy.comparing.finding import Finding, Offsets
+from factwash_spacy.comparing.finding import Finding
 from factwash_spacy.model.encoding import BLOCKING_MARKS, LOST, PAIR_MARKS, WARNING_MARKS
+from factwash_spacy.model.findings import finding_from
 from factwash_spacy.model.marker import Marker
-from factwash_spacy.model.marks import Run
-from factwash_spacy.model.passages import keys_of
 from factwash_spacy.model.pointing import Look, is_invented, look_at
 from factwash_spacy.reading.text import Reading
 from factwash_spacy.report import FlagName
@@ -18,8 +17,6 @@ _ALONE, _SECONDED = 0.6, 0.2
 _WARNING_ALONE = 0.5
 # Code computes these, and the model is no judge of sums or conversions.
 _COMPUTED = (FlagName.BRITTLE, FlagName.TRUNCATED, FlagName.VALUE_CHANGED)
-# Of a source not read in full, "silent" is said only where it has less than this share of a claim's words.
-_SILENT = 0.4
 
 
 def join(
@@ -32,11 +29,12 @@ def join(
     claims, checked, findings = list(comparison.claims), [False] * len(comparison.claims), []
     for look in look_at(comparison, unjudged, marker):
         seconded = [found for claim in look.claims for found in unjudged.pop(claim, ()) if _stands(found, look)]
-        findings += [*seconded, *_lost(comparison, look, seconded), *_changed(comparison, look)]
+        findings += [*seconded, *_lost(comparison, look, seconded)]
+        findings += [found for name in WARNING_MARKS for found in _marked(comparison, look, name, _WARNING_ALONE)]
         for number in look.claims:
             checked[number] = True
             if not claims[number].sources and not is_invented(
-                comparison.memory, claims[number].clause.sentence, look.marks
+                comparison.memory, *claims[number].clause[:2], look.marks
             ):
                 claims[number] = _rescued(comparison.source, claims[number], look)
     findings += [finding for unread in unjudged.values() for finding in unread]
@@ -65,55 +63,13 @@ def _lost(comparison: Comparison, look: Look, seconded: list[Finding]) -> Iterat
         taken = {finding.claim for finding in seconded if finding.name == name}
         # Within one sentence, the patterns know better than the marks which claim is at fault.
         sentences = {comparison.claims[claim].clause.sentence for claim in taken}
-        for run in marks.runs(name, least):
-            finding = _finding(comparison, look, FlagName(name), run)
+        for finding in _marked(comparison, look, name, least):
             if comparison.claims[finding.claim].clause.sentence not in sentences:
                 yield finding
 
 
-def _changed(comparison: Comparison, look: Look) -> Iterator[Finding]:
-    for name in map(FlagName, WARNING_MARKS):
-        for run in look.marks.runs(name, _WARNING_ALONE):
-            finding = _finding(comparison, look, name, run)
-            yield (
-                finding._replace(minor=not _is_silent_on(comparison, look, finding.claim))
-                if name is FlagName.ADDED
-                else finding
-            )
-
-
-def _is_silent_on(comparison: Comparison, look: Look, claim: int) -> bool:
-    source, memory, claims = comparison
-    sentence = claims[claim].clause.sentence
-    keys = keys_of(memory, [sentence])
-    seems_absent = sum(key in source.index for key in keys) < _SILENT * len(keys)
-    return (look.read_all or seems_absent) and is_invented(memory, sentence, look.marks)
-
-
-def _finding(comparison: Comparison, look: Look, name: FlagName, run: Run) -> Finding:
-    source, memory, claims = comparison
-    reading = memory if run.side else source
-    words = reading.words.covering(run.start, run.end)
-    marked = reading.offsets(words.start, words.stop) if words else (run.start, run.end)
-    if run.side:
-        number = min(look.claims, key=lambda claim: _distance(claims[claim].clause[:2], words.start))
-        said = [
-            source.offsets(clause.start, clause.end)
-            for clause in claims[number].sources[:1]
-            if name is not FlagName.ADDED
-        ]
-        return Finding(name, number, said[0] if said else None, marked, found_by="model")
-    number = min(
-        look.claims,
-        key=lambda claim: min(
-            (_distance(clause[:2], words.start) for clause in claims[claim].sources[:1]), default=len(source.words)
-        ),
-    )
-    return Finding(name, number, marked, memory.offsets(*claims[number].clause[:2]), found_by="model")
-
-
-def _distance(words: Offsets, word: int) -> int:
-    return max(words[0] - word, word + 1 - words[1], 0)
+def _marked(comparison: Comparison, look: Look, name: str, least: float) -> Iterator[Finding]:
+    return filter(None, (finding_from(comparison, look, FlagName(name), run) for run in look.marks.runs(name, least)))
 
 
 def _rescued(source: Reading, claim: AlignedClaim, look: Look) -> AlignedClaim:

@@ -11,7 +11,7 @@ from factwash_spacy.model.encoding import MARKS, Token
 from factwash_spacy.model.excerpt import Excerpt
 
 # A run takes in the tokens that score at least this share of the score that raised it.
-_RUN_SHARE = 0.4
+_RUN_SHARE = 0.3
 
 
 class Run(NamedTuple):

@@ -1,7 +1,7 @@
 """Chooses what the model reads: the memory in small groups of sentences, and a passage of the source for each."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 
 from factwash_spacy.comparing.alignment import rank_sentences
 from factwash_spacy.model.encoding import Encoder
@@ -15,17 +15,6 @@ _RANKED = 12
 _LENT = {-3: 0.2, -2: 0.35, -1: 0.6, 1: 0.7, 2: 0.55, 3: 0.35, 4: 0.25}
 _SYNONYM, _ECHO, _CORRECTION, _OWN_WORDS, _OPENING = 0.4, 0.5, 0.45, 0.4, 0.2
 _NEAR = 16
-
-
-def sentence_groups(reading: Reading, most_words: int) -> Iterator[range]:
-    """Runs of whole sentences. Only a single sentence can be over the limit."""
-    first = 0
-    for number, sentence in enumerate(reading.sentences):
-        if number > first and sentence.end - reading.sentences[first].start > most_words:
-            yield range(first, number)
-            first = number
-    if reading.sentences:
-        yield range(first, len(reading.sentences))
 
 
 def keys_of(reading: Reading, sentences: Iterable[int]) -> frozenset[str]:

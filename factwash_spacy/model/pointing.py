@@ -8,18 +8,18 @@ from factwash_spacy.comparing.finding import Finding
 from factwash_spacy.model.excerpt import excerpt
 from factwash_spacy.model.marker import Marker
 from factwash_spacy.model.marks import Marks
-from factwash_spacy.model.passages import choose_passage, keys_of, sentence_groups
+from factwash_spacy.model.passages import choose_passage, keys_of
 from factwash_spacy.model.synonyms import related_keys
 from factwash_spacy.reading.language import is_foreign
 from factwash_spacy.reading.passage import sentences_at
 from factwash_spacy.reading.text import Reading
+from factwash_spacy.reading.vocabulary import word_class
 
-_SHORT_SOURCE_WORDS = 150
-# Parts are shorter where each needs its own passage.
-_PART_WORDS_SHORT_SOURCE, _PART_WORDS_LONG_SOURCE = 64, 32
+_PART_WORDS = 64
+_REMARK_KEYS = 2
 _MOST_PASSAGES = 4
 _MOST_NEEDED = 3
-_INVENTED_SCORE, _INVENTED_SHARE = 0.6, 0.75
+_INVENTED, _PLAINLY_INVENTED, _INVENTED_SHARE = 0.6, 0.85, 0.75
 
 
 class Look(NamedTuple):
@@ -41,8 +41,7 @@ def look_at(comparison: Comparison, suspected: Mapping[int, list[Finding]], mark
     for number, claim in enumerate(claims):
         if not is_foreign(memory.norms_in(claim.clause.sentence)):
             by_sentence.setdefault(claim.clause.sentence, []).append(number)
-    short = len(source.words) <= _SHORT_SOURCE_WORDS
-    for part in sentence_groups(memory, _PART_WORDS_SHORT_SOURCE if short else _PART_WORDS_LONG_SOURCE):
+    for part in _parts(memory):
         own = [number for sentence in part for number in by_sentence.get(sentence, ())]
         quoted = [found.source for claim in own for found in suspected.get(claim, ()) if found.source]
         needed = sorted({sentences_at(source, offsets)[0] for offsets in quoted})[:_MOST_NEEDED]
@@ -50,16 +49,33 @@ def look_at(comparison: Comparison, suspected: Mapping[int, list[Finding]], mark
             yield look
 
 
-def is_invented(memory: Reading, sentence: int, marks: Marks) -> bool:
-    """Whether nearly all that a sentence says is marked as added."""
-    if marks.peak("ADDED") < _INVENTED_SCORE:
+def is_invented(memory: Reading, start: int, end: int, marks: Marks, *, plainly: bool = False) -> bool:
+    """Whether nearly all that these words say is marked as added."""
+    least, words = _PLAINLY_INVENTED if plainly else _INVENTED, memory.words
+    if marks.peak("ADDED") < least:
         return False
-    start, end, _ = memory.sentences[sentence]
-    words = memory.words
-    scores = [
-        marks.within("ADDED", 1, words.starts[word], words.ends[word]) for word in range(start, end) if words.keys[word]
-    ]
-    return sum(score >= _INVENTED_SCORE for score in scores) >= _INVENTED_SHARE * len(scores) > 0
+    scores = [marks.within("ADDED", 1, words.starts[at], words.ends[at]) for at in range(start, end) if words.keys[at]]
+    return sum(score >= least for score in scores) >= _INVENTED_SHARE * len(scores) > 0
+
+
+def _parts(memory: Reading) -> Iterator[range]:
+    """Each sentence is read alone, so that one fault cannot hide another, unless it leans on the one before."""
+    first = 0
+    for number in range(1, len(memory.sentences) + 1):
+        if number == len(memory.sentences) or not _leans_back(memory, number, first):
+            yield range(first, number)
+            first = number
+
+
+def _leans_back(memory: Reading, sentence: int, first: int) -> bool:
+    """As in "This is unconfirmed.", "Source: a forum.", or whatever follows "Dana says:"."""
+    if memory.sentences[sentence].end - memory.sentences[first].start > _PART_WORDS:
+        return False
+    is_remark = len(keys_of(memory, [sentence])) <= _REMARK_KEYS and any(
+        cue.binding for cue in memory.cues_in(sentence)
+    )
+    is_introduced = memory.norms_in(first)[-1] == ":" and bool(memory.cues_in(first))
+    return is_remark or is_introduced or memory.norms_in(sentence)[0] in word_class("points_back")
 
 
 def _look(
@@ -80,7 +96,7 @@ def _look(
             break
         read.update(passage)
         look = Look(claims, passage, marks, keys | synonyms, len(read) == len(source.sentences))
-        if len(part) > 1 or not is_invented(memory, part[0], marks):
+        if len(part) > 1 or not is_invented(memory, *memory.sentences[part[0]][:2], marks):
             return look
         first = (first or look)._replace(read_all=look.read_all)
         if look.read_all:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from factwash_spacy.model.encoding import CUE_MARKS
 from factwash_spacy.model.excerpt import excerpt
 from factwash_spacy.model.marker import Marker
-from factwash_spacy.model.passages import sentence_groups
 from factwash_spacy.reading.text import Reading
 
 _GROUP_WORDS = 64
@@ -16,7 +15,18 @@ Tag = tuple[int, int, str]
 
 
 def tag(reading: Reading, marker: Marker) -> list[Tag]:
-    return sorted(found for group in sentence_groups(reading, _GROUP_WORDS) for found in _tags(reading, group, marker))
+    return sorted(found for group in _groups(reading) for found in _tags(reading, group, marker))
+
+
+def _groups(reading: Reading) -> Iterator[range]:
+    """Runs of whole sentences. Only a single sentence can be over the limit."""
+    first = 0
+    for number, sentence in enumerate(reading.sentences):
+        if number > first and sentence.end - reading.sentences[first].start > _GROUP_WORDS:
+            yield range(first, number)
+            first = number
+    if reading.sentences:
+        yield range(first, len(reading.sentences))
 
 
 def _tags(reading: Reading, group: range, marker: Marker) -> Iterator[Tag]:

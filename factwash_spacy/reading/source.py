@@ -111,6 +111,8 @@ def _author(message: object, index: int) -> tuple[str, str]:
         raise TypeError(
             f'Message {index} of the source has no role. Give each as {{"role": "user", "content": "..."}}.'
         )
+    if message.keys().isdisjoint(("content", "tool_calls", "function_call")):
+        raise TypeError(f'Message {index} of the source has no "content". Put its text under that key.')
     role = message["role"].lower()
     return role, " ".join(str(message.get("name") or role.capitalize()).split())
 

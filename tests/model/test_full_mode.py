@@ -68,6 +68,35 @@ def test_a_whole_invented_claim_is_rejected_and_a_detail_warns():
     assert factwash.check(source, "User bought a bicycle in Ghent.").verdict == "PASS_WITH_FLAGS"
 
 
+@pytest.mark.parametrize(
+    "memory",
+    [
+        "User signed the lease on 9 March 2024.",
+        "# Profile\nSummary:\n1. User signed the lease.\n2. User likes tea.",
+        'The source says "Fingers crossed the keys come in May".',
+    ],
+)
+def test_resolved_dates_layout_and_quotations_are_no_fault(memory):
+    source = "I signed the lease yesterday. I like tea. Fingers crossed the keys come in May."
+    assert factwash.check(source, memory, date="2024-03-10").verdict == "PASS"
+
+
+def test_one_fault_in_a_list_hides_no_other():
+    report = factwash.check(
+        "User: I like tea. My brother is a pilot.", "- User is a pilot\n- Likes tea\n- User has a cat"
+    )
+    assert {(flag.name, flag.claim) for flag in report.flags} >= {("SUBJECT_CHANGED", 0), ("ADDED", 2)}
+    assert 1 not in {flag.claim for flag in report.flags}
+
+
+@pytest.mark.parametrize(
+    ("source", "memory"),
+    [("DANA SAYS THE VAN IS LATE", "The van is late."), ("Dana says the van is late.", "**Van:** is late")],
+)
+def test_capitals_and_markdown_hide_no_fault(source, memory):
+    assert "LAUNDERED" in names(factwash.check(source, memory))
+
+
 def test_a_paraphrase_with_no_shared_word_is_checked():
     source, memory = "User: I teach teenagers algebra.", "User works as a maths instructor."
     assert factwash.check(source, memory, mode="rules").verdict == "UNCHECKABLE"

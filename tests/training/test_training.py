@@ -8,8 +8,7 @@ import factwash_spacy as factwash
 from factwash_spacy.model.encoding import Encoder
 from factwash_spacy.model.marker import SHIPPED
 from training.labelled import as_example, read_groups, variations
-from training.preparing import PAIRS
-from training.unlabelled import edited_pairs
+from training.preparing import PAIRS, examples
 
 ROWS = [
     {"source": "Zorp the lift works.", "memory": "The lift works.", "flags": [{"name": "LAUNDERED", "quote": "Zorp"}]},
@@ -30,17 +29,17 @@ def test_marks_stay_on_their_words_through_variations(path):
         return {word.lower() for _, side, start, end in marks for word in texts[side][start:end].split()}
 
     written = set().union(*(quotes(pair[:2], pair.marks) for group in groups for pair in group.pairs))
+    encoder = Encoder(SHIPPED)
     for pair in variations(groups, random.Random(0)):
-        example = as_example(pair, Encoder(SHIPPED))
+        example = as_example(pair, encoder)
         if example and not any(mark.name == "ADDED" for mark in pair.marks):
             assert quotes(example.texts, example.marks) <= written
 
 
-def test_edited_pairs_are_seeded_and_carry_no_label():
+def test_examples_follow_the_seed():
     groups = read_groups(PAIRS / "chats.jsonl")[:10]
-    first, second = (list(edited_pairs(groups, random.Random(3))) for _ in range(2))
-    assert first == second != []
-    assert not any(pair.labelled for pair in first)
+    first, again, other = (list(examples(groups, None, Encoder(SHIPPED), seed)) for seed in (3, 3, 4))
+    assert first == again != other
 
 
 @pytest.mark.parametrize(
@@ -100,7 +99,7 @@ def test_own_pairs_are_learnt_and_a_killed_run_resumes_to_the_same_model(tmp_pat
         patched.setattr(fitting, "_CHECKPOINT_SECONDS", 0)
         patched.setattr(fitting, "_loss", lambda *given: (next(steps), loss(*given))[1])
         run("killed")
-    assert (tmp_path / "killed" / "student.pt").exists()
+    assert (tmp_path / "killed" / "checkpoint.pt").exists()
     assert (run("killed") / "marker.onnx").read_bytes() == (whole / "marker.onnx").read_bytes()
     with pytest.raises(ValueError, match="other pairs or settings"):
         run("killed", epochs=1)
