@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any, NamedTuple, Unpack
 
-from factwash_spacy.comparing.alignment import Comparison
+from factwash_spacy.comparing.alignment import AlignedClaim, Comparison
 from factwash_spacy.comparing.finding import Finding
 from factwash_spacy.errors import InputError
 from factwash_spacy.explaining import record_format as fields
@@ -16,8 +16,10 @@ from factwash_spacy.gate import Gate, Settings
 from factwash_spacy.policy import IGNORE
 from factwash_spacy.reading.passage import Passage
 from factwash_spacy.reading.patterns import Kind
+from factwash_spacy.reading.questions import asked, is_question, reply_to, yes_or_no
 from factwash_spacy.reading.scope import scoped_cues
 from factwash_spacy.reading.source import DateLike, Source, SourceLike, as_source, as_text
+from factwash_spacy.reading.text import Reading
 from factwash_spacy.repair.fixing import fix
 from factwash_spacy.repair.lost import Lost, believer, lost_speaker, lost_time
 from factwash_spacy.report import FORMAT_VERSION, Flag, FlagName, Report, Severity, Verdict
@@ -92,18 +94,40 @@ def to_record(source: SourceLike, memory: str, *, date: DateLike = None, **setti
     policy = {**Gate(**settings).policy, **dict.fromkeys(map(str, _FIELD_OF), IGNORE)}
     without_fields: Settings = {**settings, "policy": policy}
     claim = fix(source, memory, date=date, **without_fields).text
-    report, standings = _read_standing(Gate(**settings), said, as_text(memory, "memory"))
+    gate = Gate(**settings)
+    report, standings = _read_standing(gate, said, as_text(memory, "memory"))
+    aligned = gate.align(said, report.memory)
 
     def filled(name: FlagName) -> str:
         return "; ".join(dict.fromkeys(one.value or one.said for one in standings if one.flag.name is name))
 
-    speakers = "; ".join(dict.fromkeys(claim.speaker for claim in report.claims if claim.speaker))
+    names = (
+        _answerer(aligned.source, one) or reported.speaker
+        for one, reported in zip(aligned.claims, report.claims, strict=True)
+    )
+    speakers = "; ".join(dict.fromkeys(filter(None, names)))
     return Record(
         CLAIM=claim,
         SOURCE=filled(FlagName.LAUNDERED) or speakers or fields.UNSPECIFIED,
         CERTAINTY=_certainty(report, standings),
         AS_OF=filled(FlagName.TEMPORAL_SCOPE_DROPPED) or str(said.date or fields.UNSPECIFIED),
     )
+
+
+def _answerer(source: Reading, claim: AlignedClaim) -> str:
+    """Who replied, if the claim's words come from a question. What askers let on about themselves stays theirs."""
+    if not claim.sources:
+        return ""
+    clause = claim.sources[0]
+    reply = reply_to(source, clause.sentence) if is_question(source, clause.sentence) else None
+    if reply is None:
+        return ""
+    question, words = asked(source, clause.sentence), Passage(source.words, clause.start, clause.end)
+    if question and question.start < clause.end:
+        answered = not words.has("first_person") or yes_or_no(source, reply) is not None
+    else:
+        answered = any(other.sentence == reply for other in claim.sources)
+    return source.sentences[reply].turn.speaker if answered else ""
 
 
 def _certainty(report: Report, standings: list[_Standing]) -> str:

@@ -41,6 +41,20 @@ def content_keys(text: str) -> list[str]:
     return list(dict.fromkeys(key for key, norm in keyed if key[:1].isalpha() and norm not in terms("number_words")))
 
 
+def swaps_a_name(claim: str, said: str) -> bool:
+    """Whether the two have the same words in the same order, but for one name in place of another."""
+    ours, theirs = _written_words(claim), _written_words(said)
+    if len(ours) != len(theirs) or len(ours) <= _LEAST_SHARED:
+        return False
+    changed = [pair for pair in zip(ours, theirs, strict=True) if pair[0].lower() != pair[1].lower()]
+    return len(changed) == 1 and all(word[0].isupper() and content_keys(word) for word in changed[0])
+
+
+def _written_words(text: str) -> list[str]:
+    words = split_words(text)
+    return [text[start:end] for start, end in zip(words.starts, words.ends, strict=True) if text[start].isalnum()]
+
+
 def find_passages(claims: Sequence[str], sources: Sources, page: Document) -> list[list[Passage]]:
     """For each claim, its best passages, best first. One pass over the sources, which may be of any size."""
     keys = [content_keys(claim) for claim in claims]
@@ -57,7 +71,7 @@ def find_passages(claims: Sequence[str], sources: Sources, page: Document) -> li
                 coverage = count / len(keys[number])
                 # Two words in common make a match only between two short sentences.
                 is_enough = count >= _LEAST_SHARED or count == len(keys[number]) >= len(its_keys) - _LEAST_SHARED
-                if coverage >= _LEAST_COVERAGE and is_enough:
+                if coverage >= _LEAST_COVERAGE and (is_enough or swaps_a_name(claims[number], sentence.text)):
                     ranked = sorted([*best[number], Passage(paragraph, at, coverage, in_code)], key=_rank)
                     best[number] = ranked[:_MOST_PASSAGES]
     return [[one for one in found if one.coverage >= found[0].coverage - _MARGIN] for found in best]

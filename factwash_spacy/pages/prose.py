@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from factwash_spacy.gate import Gate
-from factwash_spacy.pages.passages import Passage, content_keys
+from factwash_spacy.pages.passages import Passage, content_keys, swaps_a_name
 from factwash_spacy.pages.report import Checked, Drift, Finding, Kind, Level, Restatement
 from factwash_spacy.pages.text import Excerpt, Place
 from factwash_spacy.report import Claim, Flag, FlagName, Report, Severity
@@ -24,6 +24,7 @@ _LEVELS = {
 }
 # A docstring's "if" and "may" describe behaviour, and a page shortens them as a matter of course.
 _OF_COMMENTS = (FlagName.POLARITY_CHANGED, FlagName.VALUE_CHANGED)
+_OF_NAMES = (FlagName.VALUE_CHANGED, FlagName.SUBJECT_CHANGED)
 # Below this share of a flagged clause's words in the passage, the two may be about different things.
 _LEAST_OVERLAP = 0.7
 # So many opening words are taken to name what a clause is about.
@@ -70,17 +71,19 @@ def _drifts(report: Report, claim: Excerpt, window: _Window, passage: Passage) -
     for flag in report.flags:
         if flag.claim is None or flag.claim in added or flag.name not in (_OF_COMMENTS if passage.in_code else _LEVELS):
             continue
-        if flag.found_by == "model" and (passage.in_code or passage.coverage < _LEAST_FOR_MODEL):
-            continue
         clause = report.claims[flag.claim]
+        swapped = flag.name in _OF_NAMES and _has_swapped_name(clause)
+        if flag.found_by == "model" and (passage.in_code or (passage.coverage < _LEAST_FOR_MODEL and not swapped)):
+            continue
         said = flag.source_span or next(iter(clause.source_spans), None)
-        if not said or not _restates(flag, clause, claim, passage):
+        if not said or not (swapped or _restates(flag, clause, claim, passage)):
             continue
         if flag.name is FlagName.POLARITY_CHANGED and _both_deny(report, passage):
             continue
         shown = claim.place(*(flag.memory_span or clause.span).in_report)
         source = window.place(*said.in_report)
-        is_value = flag.name is FlagName.VALUE_CHANGED and flag.memory_span != clause.span
+        # The model's spans are too loose to put one in place of the other.
+        is_value = flag.name is FlagName.VALUE_CHANGED and flag.memory_span != clause.span and flag.found_by != "model"
         level = Level.LOW if flag.severity is Severity.WARN else _LEVELS[flag.name]
         message = f"{flag.name}: {_about_a_page(flag)}"
         restated = None if is_value or level is Level.LOW else Restatement(claim.whole(), window.text)
@@ -99,10 +102,16 @@ def _with_value(written: str, flag: Flag) -> str | None:
 
 
 def _is_borne_out(report: Report, passage: Passage) -> bool:
-    """A flag that was too doubtful to report, or a claim that the model finds new, leaves the matter open."""
+    """A flag that was too doubtful to report, a claim that the model finds new or another name leaves it open."""
+    if any(map(_has_swapped_name, report.claims)):
+        return False
     open_flags = {FlagName.ADDED, *(_OF_COMMENTS if passage.in_code else _LEVELS)}
     blocking = {flag.name for flag in report.flags if flag.severity is not Severity.WARN}
     return any(claim.checked for claim in report.claims) and blocking.isdisjoint(open_flags)
+
+
+def _has_swapped_name(clause: Claim) -> bool:
+    return any(swaps_a_name(clause.span.text, said.text) for said in clause.source_spans[:1])
 
 
 def _restates(flag: Flag, clause: Claim, claim: Excerpt, passage: Passage) -> bool:

@@ -1,5 +1,6 @@
 """Groups a report's flags by the stretch of the memory that a repair may change."""
 
+from bisect import bisect_right
 from collections.abc import Iterable
 from itertools import permutations
 from typing import NamedTuple
@@ -10,7 +11,9 @@ from factwash_spacy.comparing.finding import Offsets
 from factwash_spacy.reading.passage import Passage, is_in, sentences_at
 from factwash_spacy.reading.questions import is_question, reply_to
 from factwash_spacy.reading.text import Reading
-from factwash_spacy.report import Claim, Flag, FlagName, Report
+from factwash_spacy.repair.layout import json_values, unescaped
+from factwash_spacy.repair.stance import is_unsupported
+from factwash_spacy.report import Claim, Flag, FlagName, Report, Severity
 
 _TOTALS = (FlagName.BRITTLE, FlagName.TRUNCATED)
 
@@ -19,9 +22,24 @@ class Fault(NamedTuple):
     claim: Passage
     """A whole statement of the memory, without its full stop."""
     sentence: Passage
+    """In JSON, only as much of it as lies within one string."""
     flags: tuple[Flag, ...]
     evidence: tuple[int, ...]
     """The source's sentences that hold the claim and what it lost, in order."""
+    in_json: bool = False
+
+    @property
+    def wording(self) -> str:
+        """The claim as it reads, without JSON's escapes."""
+        return unescaped(self.claim.verbatim) if self.in_json else self.claim.verbatim
+
+    @property
+    def is_total(self) -> bool:
+        return any(flag.name in _TOTALS for flag in self.flags)
+
+    @property
+    def blocks(self) -> bool:
+        return any(flag.severity is not Severity.WARN for flag in self.flags)
 
     @property
     def opens(self) -> bool:
@@ -38,6 +56,13 @@ class Fault(NamedTuple):
         rest = self._rest
         return not rest or is_in(rest.norm(0), "opens_noun_phrase", "subject_pronoun") or rest.text[0].isupper()
 
+    def flagged_sentences(self, source: Reading) -> list[Passage]:
+        spans = filter(None, (flag.source_span for flag in self.flags))
+        return [Passage.sentence(source, number) for span in spans for number in sentences_at(source, span.in_report)]
+
+    def flagged_keys(self, source: Reading) -> frozenset[str]:
+        return frozenset[str]().union(*(sentence.keys for sentence in self.flagged_sentences(source)))
+
     @property
     def _rest(self) -> Passage:
         return self.sentence[self.claim.end - self.sentence.start :].without("joint")
@@ -46,22 +71,61 @@ class Fault(NamedTuple):
 def find_faults(comparison: Comparison, report: Report, flags: Iterable[Flag]) -> list[Fault]:
     source, memory, _ = comparison
     claim_starts = {memory.words.covering(*claim.span.in_report).start for claim in report.claims}
+    values = json_values(memory)
     faults: dict[int, Fault] = {}
     for flag in flags:
         if flag.claim is None:
             continue
         claim = report.claims[flag.claim]
         sentence = Passage.sentence(memory, sentences_at(memory, claim.span.in_report)[0])
-        statement = _statement(sentence, memory.words.covering(*claim.span.in_report), claim_starts)
+        words = memory.words.covering(*claim.span.in_report)
         evidence = {number for span in _evidence(comparison, claim, flag) for number in sentences_at(source, span)}
         # A question is quoted with its answer.
         evidence |= {reply for at in evidence if is_question(source, at) and (reply := reply_to(source, at))}
+        if values is not None:
+            said = frozenset[str]().union(*(Passage.sentence(source, number).keys for number in evidence))
+            sentence = _within_value(sentence, words, values, said)
+        statement = _statement(sentence, max(words.start, sentence.start), claim_starts)
         if statement and evidence:
-            known = faults.get(statement.start, Fault(statement, sentence, (), ()))
+            known = faults.get(statement.start, Fault(statement, sentence, (), (), values is not None))
             faults[statement.start] = known._replace(
                 flags=(*known.flags, flag), evidence=tuple(sorted(evidence.union(known.evidence)))
             )
-    return [_narrowed(source, faults[start]) for start in sorted(faults)]
+    return _apart(_resized(source, faults[start]) for start in sorted(faults))
+
+
+def _within_value(sentence: Passage, claim: range, values: list[range], said: frozenset[str]) -> Passage:
+    """A claim may run over several strings. The one at fault is that which has most of the source's words."""
+    first = bisect_right(values, claim.start, key=lambda value: value.stop)
+    last = bisect_right(values, claim.stop - 1, key=lambda value: value.start)
+    parts = (
+        Passage(sentence.words, max(value.start, sentence.start), min(value.stop, sentence.end))
+        for value in values[first:last]
+    )
+    return max(
+        (part for part in parts if part.keys & said), key=lambda part: len(part.keys & said), default=sentence[:0]
+    )
+
+
+def _resized(source: Reading, fault: Fault) -> Fault:
+    """A total, or a claim that has to go, takes with it the rest of a sentence that cannot stand alone."""
+    narrow = _narrowed(source, fault)
+    goes = fault.blocks and is_unsupported(source, narrow.evidence, narrow.claim)
+    if narrow.detachable or not (goes or fault.is_total):
+        return narrow
+    return fault._replace(claim=fault.sentence[fault.claim.start - fault.sentence.start :].without())
+
+
+def _apart(faults: Iterable[Fault]) -> list[Fault]:
+    """With each fault that lies within the one before it made part of that."""
+    apart: list[Fault] = []
+    for fault in faults:
+        if apart and fault.claim.start < apart[-1].claim.end:
+            evidence = tuple(sorted({*apart[-1].evidence, *fault.evidence}))
+            apart[-1] = apart[-1]._replace(flags=apart[-1].flags + fault.flags, evidence=evidence)
+        else:
+            apart.append(fault)
+    return apart
 
 
 def _evidence(comparison: Comparison, claim: Claim, flag: Flag) -> list[Offsets]:
@@ -72,15 +136,15 @@ def _evidence(comparison: Comparison, claim: Claim, flag: Flag) -> list[Offsets]
     return [span.in_report for span in (flag.source_span, *claim.source_spans[:1]) if span]
 
 
-def _statement(sentence: Passage, claim: range, claim_starts: set[int]) -> Passage:
+def _statement(sentence: Passage, claim_start: int, claim_starts: set[int]) -> Passage:
     """A claim can be an aside or a relative clause, so it is widened to the nearest joints between statements."""
     joints = [
         sentence.start + at
         for at in range(1, len(sentence))
         if sentence.start + at in claim_starts and (is_in(sentence.norm(at), "joint") or sentence.norm(at - 1) == ";")
     ]
-    start = max((joint for joint in joints if joint <= claim.start), default=sentence.start)
-    end = min((joint for joint in joints if joint > claim.start), default=sentence.end)
+    start = max((joint for joint in joints if joint <= claim_start), default=sentence.start)
+    end = min((joint for joint in joints if joint > claim_start), default=sentence.end)
     statement = Passage(sentence.words, start, end).without("joint")
     numbered = statement.norm(0).isdigit() and statement.norm(1) in (".", ")")
     return statement[2:] if numbered else statement
@@ -88,12 +152,12 @@ def _statement(sentence: Passage, claim: range, claim_starts: set[int]) -> Passa
 
 def _narrowed(source: Reading, fault: Fault) -> Fault:
     """Of "this and that", only the half that the flagged sentences speak of, if they say nothing of the other."""
-    spans = filter(None, (flag.source_span for flag in fault.flags))
-    flagged = [Passage.sentence(source, number) for span in spans for number in sentences_at(source, span.in_report)]
-    said = frozenset[str]().union(*(sentence.keys for sentence in flagged))
-    claim = fault.claim
-    total = any(flag.name in _TOTALS for flag in fault.flags)
-    if claim.norms.count("and") == 1 and not total and not any("and" in sentence.norms for sentence in flagged):
+    claim, flagged, said = fault.claim, fault.flagged_sentences(source), fault.flagged_keys(source)
+    if (
+        claim.norms.count("and") == 1
+        and not fault.is_total
+        and not any("and" in sentence.norms for sentence in flagged)
+    ):
         at = claim.norms.index("and")
         for half, other in permutations((claim[:at].without(), claim[at + 1 :])):
             if half.keys & said and len(other.keys) > 1 and not other.keys & said:

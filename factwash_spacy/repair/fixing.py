@@ -4,14 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Unpack
 
+from factwash_spacy.comparing.alignment import Comparison
 from factwash_spacy.gate import Gate, Settings
 from factwash_spacy.llm.backends import BackendError, Fixer, ask_fixer, require_callable
 from factwash_spacy.reading.passage import excerpt
 from factwash_spacy.reading.source import MOST_CHARACTERS, DateLike, Source, SourceLike, as_source, as_text
-from factwash_spacy.reading.text import Reading
 from factwash_spacy.repair.faults import Fault, find_faults
-from factwash_spacy.repair.quoting import quotation, with_quotation
+from factwash_spacy.repair.layout import escaped
+from factwash_spacy.repair.quoting import not_yet_quoted, quotation_alone, with_quotation
 from factwash_spacy.repair.rewording import reword
+from factwash_spacy.repair.stance import is_unsupported
 from factwash_spacy.report import FORMAT_VERSION, Flag, FlagName, Report, Severity, Verdict
 
 _RESTORABLE = {
@@ -75,9 +77,11 @@ def fix(
     # Doubt added to a false claim could hide it from the gate, and would not make it true.
     if not flags or any(flag.severity is not Severity.WARN and flag.name not in _RESTORABLE for flag in report.flags):
         return Repair(report, report)
-    faults = find_faults(comparison, report, flags)
+    faults = not_yet_quoted(comparison, find_faults(comparison, report, flags))
     notes: list[str] = []
-    drafts = [list(_drafts(comparison.source, fault, fixer, notes)) for fault in faults]
+    drafts = [list(_drafts(comparison, fault, fixer, notes)) for fault in faults]
+    if not all(drafts):
+        return Repair(replace(report, notes=(*report.notes, *notes)), report)
     passing = [attempt for attempt in _attempts(gate, said, report, faults, drafts) if attempt.verdict.passes]
     if report.verdict.passes:
         passing.insert(0, Repair(report, report))
@@ -87,8 +91,9 @@ def fix(
     return replace(best, report=replace(best.report, notes=(*best.report.notes, *notes)))
 
 
-def _drafts(source: Reading, fault: Fault, fixer: Fixer | None, notes: list[str]) -> Iterator[_Draft]:
+def _drafts(comparison: Comparison, fault: Fault, fixer: Fixer | None, notes: list[str]) -> Iterator[_Draft]:
     """Ways to write one claim, best first."""
+    source = comparison.source
     if fixer:
         try:
             yield _Draft(ask_fixer(fixer, excerpt(source, fault.evidence), fault.claim.text, fault.flags), "fixer")
@@ -96,10 +101,10 @@ def _drafts(source: Reading, fault: Fault, fixer: Fixer | None, notes: list[str]
             notes.append(f"The fixer's wording was not used: {error}")
     if reworded := reword(source, fault):
         yield _Draft(reworded, "reworded")
-    yield _Draft(with_quotation(source, fault), "quoted")
-    if fault.detachable and any(flag.severity is not Severity.WARN for flag in fault.flags):
-        quoted = quotation(source, fault.evidence)
-        yield _Draft(quoted[0].upper() + quoted[1:] if fault.opens else quoted, "replaced")
+    if not fault.blocks or not is_unsupported(source, fault.evidence, fault.claim):
+        yield _Draft(with_quotation(source, fault), "quoted")
+    if fault.blocks and (quoted := quotation_alone(comparison, fault)):
+        yield _Draft(quoted, "replaced")
 
 
 def _attempts(
@@ -141,7 +146,8 @@ def _splice(memory: str, faults: Sequence[Fault], drafts: Sequence[_Draft]) -> t
     pieces, places, resume, growth = [], [], 0, 0
     for fault, draft in zip(faults, drafts, strict=True):
         start, end = fault.claim.offsets
-        pieces += [memory[resume:start], draft.text]
-        places.append(range(start + growth, start + growth + len(draft.text)))
-        resume, growth = end, growth + len(draft.text) - (end - start)
+        text = escaped(draft.text) if fault.in_json else draft.text
+        pieces += [memory[resume:start], text]
+        places.append(range(start + growth, start + growth + len(text)))
+        resume, growth = end, growth + len(text) - (end - start)
     return "".join([*pieces, memory[resume:]]), places

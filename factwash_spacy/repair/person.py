@@ -47,6 +47,9 @@ def retell(said: Passage, voice: Voice, claim: Passage | None = None) -> str | N
     """The words as a third party would put them after `claim`. None where that would take a guess."""
     if said.has("chat_spelling") or said.norms.count('"') % 2 or said.norms.count("(") != said.norms.count(")"):
         return None
+    # Before no noun, "its" is a misspelt "it's".
+    if any(norm == "its" and not said[at + 1 : at + 2].keys for at, norm in enumerate(said.norms)):
+        return None
     if claim is not None and claim.has("first_person"):
         return said.text
     new: dict[int, str] = {}

@@ -8,8 +8,10 @@ from factwash_spacy.reading.text import Reading
 from factwash_spacy.reading.vocabulary import table
 from factwash_spacy.repair import verbs
 from factwash_spacy.repair.faults import Fault
+from factwash_spacy.repair.layout import label_length
 from factwash_spacy.repair.lost import Lost, believer, lost_condition, lost_speaker, lost_time
 from factwash_spacy.repair.person import naming, third_person
+from factwash_spacy.repair.stance import is_unsupported, misquotes
 from factwash_spacy.report import Flag, FlagName
 
 _MOST_SIGHTINGS = 20
@@ -26,16 +28,22 @@ def reword(source: Reading, fault: Fault) -> str | None:
     flags = {flag.name: flag for flag in fault.flags if not _is_within_condition(flag, fault)}
     if not flags.keys() <= _STEPS.keys():
         return None
-    text: str | None = fault.claim.verbatim
+    text: str | None = fault.wording
+    alone = fault.alone and not label_length(fault.claim)
     for name, step in _STEPS.items():
         if text and name in flags:
             span = flags[name].source_span
             lost = span and Lost.at(source, span)
             plain = lost and _is_plain(lost, fault.claim)
-            text = step(_Claim(Passage.of(text), fault.alone, source), lost) if lost and plain else None
+            text = step(_Claim(Passage.of(text), alone, source), lost) if lost and plain else None
+    if not text:
+        return None
+    reworded = Passage.of(text)
+    if misquotes(source, fault.evidence, reworded) or is_unsupported(source, fault.evidence, reworded):
+        return None
     # Were a denial on one side only, the claim could put words in a speaker's mouth. A quotation cannot.
     denied = any(Passage.sentence(source, number).has("negator") for number in fault.evidence)
-    return text if text and Passage.of(text).has("negator") == denied else None
+    return text if reworded.has("negator") == denied else None
 
 
 def _is_within_condition(flag: Flag, fault: Fault) -> bool:
@@ -88,6 +96,8 @@ def _restore_condition(claim: _Claim, lost: Lost) -> str | None:
 
 
 def _restore_doubt(claim: _Claim, lost: Lost) -> str | None:
+    if _reaches_beyond(claim, lost):
+        return None
     # A rough figure stays rough, whichever doubt the flag points at.
     rough = _restore_roughness(claim, lost)
     claim = claim._replace(words=Passage.of(rough)) if rough else claim
@@ -98,6 +108,12 @@ def _restore_doubt(claim: _Claim, lost: Lost) -> str | None:
         asked = is_in(lost.sentence.norm(modal.stop), "subject_pronoun")
         return None if asked else verbs.with_modal(claim.words, modal_word, lost.sentence.lemma(modal.stop))
     return rough if rough and lost.nearest("approximating") else _restore_adverb(claim, lost)
+
+
+def _reaches_beyond(claim: _Claim, lost: Lost) -> bool:
+    """Whether the claim also says what another sentence states, which a doubt at its verb would wrongly cover."""
+    predicate = claim.words[verbs.main_verb(claim.words) or 0 :]
+    return any(key in claim.source.index for key in predicate.keys - lost.sentence.keys - claim.source.names)
 
 
 def _restore_belief(claim: _Claim, lost: Lost, verb: range) -> str | None:

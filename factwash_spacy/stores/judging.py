@@ -23,6 +23,8 @@ class Evidence(NamedTuple):
     date: datetime.date | None = None
     replaces: str = ""
     """The stored text that the write would overwrite."""
+    asides: frozenset[str] = frozenset()
+    """Texts of the write that describe the memory, and so need not be in the source."""
 
 
 def evidence_from(source: "SourceLike | None", date: DateLike = None, *, instructions: bool = False) -> Evidence:
@@ -59,10 +61,11 @@ class Judge:
         return Decision(Action.KEPT_UNCHECKED, text, reason="No source was given.")
 
     def _against_source(self, text: str, source: SourceLike, evidence: Evidence) -> Decision:
-        settings = self._settings
+        lenient = self._with_policy({FlagName.ADDED: Severity.WARN})
+        settings = lenient if text in evidence.asides else self._settings
         report = self._check(source, text, evidence.date, settings)
         if evidence.replaces and self._only_carries_over(report, evidence.replaces):
-            settings = self._with_policy({FlagName.ADDED: Severity.WARN})
+            settings = lenient
             report = self._check(source, text, evidence.date, settings)
         return self._act(report, source, evidence.date, settings)
 

@@ -15,7 +15,7 @@ from factwash_spacy.errors import InputError
 from factwash_spacy.reading.source import DateLike
 from factwash_spacy.stores.decisions import Action, Decision, LogEntry
 from factwash_spacy.stores.judging import Evidence, evidence_from
-from factwash_spacy.stores.langgraph_values import edit_texts, texts_in
+from factwash_spacy.stores.langgraph_values import edit_texts, is_stamp, side_texts, texts_in
 from factwash_spacy.stores.quarantine import Entry
 from factwash_spacy.stores.write_gate import Gated, Write, WriteGate
 
@@ -176,11 +176,14 @@ class GatedStore(Gated, BaseStore):
         # A put replaces the whole value, and what it only repeats did not come from this source.
         before = texts_in(old.value, self._fields) if old else {}
         after = texts_in(put.value, self._fields)
-        texts = [text for text in after if text not in before and text not in exempt]
+        asides = side_texts(put.value, self._fields)
+        skipped = {*before, *exempt, *filter(is_stamp, asides)}
+        texts = [text for text in after if text not in skipped]
         if not texts:
             return _Step(put, put, [Decision(Action.KEPT_UNCHECKED, "", reason="The value has no new text to check.")])
         replaced = "\n".join(text for text in before if text not in after)
-        decisions = self._gate.decide_together(_write(put, old, evidence._replace(replaces=replaced)), texts)
+        evidence = evidence._replace(replaces=replaced, asides=asides)
+        decisions = self._gate.decide_together(_write(put, old, evidence), texts)
         if decisions[0].blocked:
             return _Step(None, put, decisions)
         if repairs := {decision.original: decision.text for decision in decisions if decision.repair}:

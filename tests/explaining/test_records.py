@@ -134,3 +134,15 @@ def test_the_command(factwash):
     assert (code, json.loads(printed)["verdict"]) == (2, "MALFORMED")
     assert "CLAIM is missing" in factwash("record --source s --record m")[1]
     assert factwash("record --source s")[0] == 64
+
+
+@pytest.mark.parametrize(
+    ("chat", "memory", "speaker"),
+    [
+        ("Assistant: Are you moving to Oslo?\nUser: Maybe.", "User is moving to Oslo.", "User"),
+        ("Ola: Am I on the rota?\nIvo: Yes.", "Ola is on the rota.", "Ivo"),
+        ("Ola: My van broke down, is the garage open?\nIvo: No idea.", "Ola's van broke down.", "Ola"),
+    ],
+)
+def test_the_source_of_an_answered_question_is_whoever_answered(chat, memory, speaker):
+    assert to_record(chat, memory, mode="rules")["SOURCE"] == speaker

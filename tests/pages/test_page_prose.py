@@ -117,6 +117,25 @@ def test_the_models_flags_count_only_against_close_prose(check, monkeypatch, nam
     assert len(check(claim, files).drifts) == drifts
 
 
+@pytest.mark.parametrize(
+    ("source", "claim", "drifts"),
+    [
+        ("The primary database is hosted in Frankfurt.", "The primary database is hosted in Dublin.", 1),
+        ("Alice owns the billing service. Refunds take a week.", "Bob owns the billing service.", 1),
+        ("The primary database is hosted in Frankfurt.", "The main database is hosted in Frankfurt.", 0),
+        ("The primary database is hosted in Frankfurt.", "The staging database is hosted in Dublin.", 0),
+        ("Alice owns the billing service.", "Alice maintains the billing service.", 0),
+    ],
+)
+def test_full_mode_finds_one_name_in_place_of_another(write, source, claim, drifts):
+    write({"page.md": claim, "notes.txt": source})
+    assert len(check_page("page.md", ["notes.txt"]).drifts) == drifts
+
+
+def test_rules_mode_does_not_count_a_swapped_name_as_borne_out(check):
+    assert check("Bob owns the billing service.", {"a.txt": "Alice owns the billing service."}).checked == 0
+
+
 def test_an_example_that_a_docstring_quotes_is_not_its_statement(check):
     files = {"a.py": """'''A bargain with no "if": "Bring the ladder and we paint the fence".'''"""}
     assert check('"Bring the ladder and we paint the fence" is a bargain.', files).checked == 0

@@ -6,6 +6,10 @@ from hypothesis import strategies as st
 
 from factwash_spacy import check, fix
 from factwash_spacy.cli import run
+from factwash_spacy.gate import Gate
+from factwash_spacy.reading.source import as_source
+from factwash_spacy.repair.faults import find_faults
+from factwash_spacy.repair.quoting import not_yet_quoted
 
 RELAYED, BARE = "Dana says the vendor ships on Monday.", "The vendor ships on Monday."
 
@@ -64,6 +68,82 @@ def test_the_source_is_quoted_where_the_speaker_has_no_name():
     repair = mend("Omar: She said the depot closes in June.\nIvo: I see.", "The depot closes in June.")
     assert repair.text == 'The depot closes in June (reportedly; Omar said "She said the depot closes in June").'
     assert (repair.verdict, repair.methods) == ("PASS", ("quoted",))
+
+
+@pytest.mark.parametrize(
+    ("source", "memory"),
+    [
+        ("Mom thinks I should quit my job.", "User is quitting their job."),
+        ("Dana says Bob wants to resign.", "Bob is resigning."),
+        ("I'd buy a boat if I won the lottery.", "User is buying a boat."),
+        ("It is unlikely that Bob will attend.", "Bob will attend."),
+        ("Will Bob attend?", "Bob will attend."),
+    ],
+)
+def test_a_claim_that_the_source_does_not_hold_gives_way_to_the_quotation(source, memory):
+    repair = mend(source, memory)
+    assert (repair.text, repair.verdict) == (f'The source says "{source.removesuffix(".")}".', "PASS")
+
+
+@pytest.mark.parametrize(
+    ("source", "memory", "method"),
+    [
+        ("Dana says Bob agreed to resign.", "Bob resigned.", "quoted"),
+        ("Dana says Bob agreed to resign.", "Bob agreed to resign.", "reworded"),
+        ("Dana says Bob wants to resign.", "Bob wants to resign.", "reworded"),
+    ],
+)
+def test_a_claim_is_reworded_only_if_it_has_the_sources_modal_or_plan(source, memory, method):
+    assert mend(source, memory).methods == (method,)
+
+
+@pytest.mark.parametrize(
+    "memory",
+    [
+        "User is a nurse in Denver who is moving to Seattle.",
+        "User, a nurse in Denver, is moving to Seattle.",
+        "User is moving to Seattle and is a nurse in Denver.",
+        "User is a nurse in Denver and is moving to Seattle.",
+        "User is moving to Seattle, and user is a nurse in Denver.",
+    ],
+)
+def test_a_replacement_keeps_the_other_claims_of_its_sentence(memory):
+    repair = mend("I am a nurse in Denver. I like tea. I'm thinking about moving to Seattle.", memory)
+    assert repair.changed
+    assert "a nurse in Denver" in repair.text
+    assert "is moving" not in repair.text
+    assert "tea" not in repair.text
+
+
+def test_a_claim_that_the_source_lacks_is_not_replaced_with_its_neighbour():
+    repair = mend("It is unlikely that Bob will attend the gala.", "Bob, a keen cellist, will attend the gala.")
+    assert "cellist" in repair.text
+
+
+def test_a_label_stays_at_the_head_of_its_line():
+    assert mend(RELAYED, "Vendor: ships on Monday").text == "Vendor: ships on Monday (according to Dana)"
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize("said", ["I might move to Oslo", 'I might move to Oslo, the "tiger" of C:\\north'])
+def test_json_is_repaired_within_the_faulty_string(said, indent):
+    repair = mend(f"{said}. I like tea.", json.dumps({"facts": ["Is moving to Oslo", "Likes tea"]}, indent=indent))
+    repaired = f"Is moving to Oslo (unconfirmed; the source says “{said}”)"
+    assert json.loads(repair.text) == {"facts": [repaired, "Likes tea"]}
+
+
+def test_json_keeps_its_escaped_characters():
+    repair = mend("Zoë might move to Oslo.", json.dumps(['"Zoë" will move to Oslo']))
+    assert json.loads(repair.text) == ['"Zoë" might move to Oslo']
+
+
+def test_a_quotation_is_not_quoted_again():
+    """The flag is given, since only the model raises one on such a memory."""
+    gate, source = Gate(mode="rules"), as_source("I might move to Oslo.")
+    (flag,) = gate.check(source.text, "User is moving to Oslo.").flags
+    for memory, left in [("User is moving to Oslo.", 1), ('The source says "I might move to Oslo".', 0)]:
+        comparison = gate.align(source, memory)
+        assert len(not_yet_quoted(comparison, find_faults(comparison, gate.compare(comparison), [flag]))) == left
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,9 @@ import asyncio
 import json
 import re
 from contextvars import copy_context
+from dataclasses import replace
 from functools import partial
+from unittest.mock import patch
 
 import pytest
 from langchain_core.messages import HumanMessage, SystemMessage
@@ -16,6 +18,9 @@ from langgraph.store.memory import InMemoryStore
 from langmem import ReflectionExecutor, create_manage_memory_tool, create_memory_store_manager
 
 import factwash_spacy as factwash
+from factwash_spacy.gate import Gate
+from factwash_spacy.policy import severity_of
+from factwash_spacy.report import Flag, FlagName
 from factwash_spacy.stores.write_gate import KEEP_THE_STANDING
 
 wrap = partial(factwash.wrap, mode="rules")
@@ -108,6 +113,37 @@ def test_a_restore_never_overwrites_a_newer_value(store):
     with pytest.raises(factwash.InputError, match="changed since"):
         store.restore(1)
     assert values(store) == {"old": {"text": PLAIN}}
+
+
+@pytest.mark.parametrize(
+    ("value", "stored"),
+    [
+        ({"content": PLAIN, "context": "Mentioned during onboarding chat", "created": "2 January 2027 14:00"}, True),
+        ({"content": {"content": PLAIN}, "metadata": {"origin": "Mentioned during onboarding chat"}}, True),
+        ({"content": PLAIN, "context": WASHED}, False),
+        ({"content": "Penguins guard the vault.", "context": PLAIN}, False),
+        ({"summary": PLAIN, "context": "Penguins guard the vault."}, False),
+    ],
+)
+def test_a_side_field_need_not_be_in_the_source(value, stored):
+    # Rules mode has no ADDED, so the model's flag is put in.
+    by_rules = Gate.compare
+
+    def with_added(gate, comparison):
+        report = by_rules(gate, comparison)
+        added = Flag(FlagName.ADDED, severity_of(FlagName.ADDED, False, gate.policy), "", "", None, None, 0, "model")
+        return replace(report, flags=(added,)) if report.verdict == "UNCHECKABLE" else report
+
+    store = wrap(InMemoryStore(), fix=False)
+    with patch.object(Gate, "compare", with_added), store.source(f"{RUMOUR} {PLAIN}"):
+        store.put(SHELF, "k", value)
+    assert values(store) == ({"k": value} if stored else {})
+
+
+def test_a_time_stamp_beside_the_content_is_not_judged(store):
+    with store.source(PLAIN) as log:
+        store.put(SHELF, "k", {"content": PLAIN, "created": "Sat 2 January 2027 at 14:00 UTC"})
+    assert [entry["memory"] for entry in log] == [PLAIN]
 
 
 def test_only_new_text_in_the_chosen_fields_is_judged():
