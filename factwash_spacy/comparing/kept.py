@@ -42,6 +42,8 @@ def _is_content(comparison: Comparison, cue: Cue, lost: Scoped) -> bool:
     """In "maybe he wants a dog", stored as "he wants a dog", "wants" is part of the claim and no caveat."""
     source, memory, _ = comparison
     keys = memory.keys_in(cue.start, cue.end)
+    if not keys and not cue.binding and lost.cue.kind is Kind.ATTRIBUTION:
+        return memory.words.norms[cue.start] in source.words.norms[lost.governs.start : lost.governs.stop]
     if not keys or not keys.isdisjoint(source.keys_in(lost.cue.start, lost.cue.end)):
         return False
     if cue.binding:

@@ -40,6 +40,7 @@ def flags(source, memory, **settings):
         ),
         ("According to Dana, the depot closes at five.", "The depot closes at five.", HEARSAY, "According to Dana"),
         ("Dana said the depot closes at five.", "The depot closes at five.", HEARSAY, "Dana said"),
+        ("Dana says the depot should close.", "The depot should close.", HEARSAY, "Dana says"),
         ("coach said no training", "There is no training.", HEARSAY, "coach said"),
         ("My neighbour told me the lane floods.", "The lane floods.", HEARSAY, "My neighbour told me"),
         ("The lane floods, or so my neighbour claims.", "The lane floods.", HEARSAY, "or so my neighbour claims"),
