@@ -13,8 +13,9 @@ from factwash_spacy.reading.text import Reading
 from factwash_spacy.report import FlagName
 
 # The score at which the model alone raises a flag, and the lower one at which it bears out a pattern.
-_ALONE, _SECONDED = 0.6, 0.2
-_WARNING_ALONE = 0.5
+_ALONE, _SECONDED = 0.6, 0.15
+# The score for a warning, or for a further name once a loss is plain.
+_NAMED = 0.5
 # Code computes these, and the model is no judge of sums or conversions.
 _COMPUTED = (FlagName.BRITTLE, FlagName.TRUNCATED, FlagName.VALUE_CHANGED)
 
@@ -30,7 +31,7 @@ def join(
     for look in look_at(comparison, unjudged, marker):
         seconded = [found for claim in look.claims for found in unjudged.pop(claim, ()) if _stands(found, look)]
         findings += [*seconded, *_lost(comparison, look, seconded)]
-        findings += [found for name in WARNING_MARKS for found in _marked(comparison, look, name, _WARNING_ALONE)]
+        findings += [found for name in WARNING_MARKS for found in _marked(comparison, look, name, _NAMED)]
         for number in look.claims:
             checked[number] = True
             if not claims[number].sources and not is_invented(
@@ -59,7 +60,7 @@ def _lost(comparison: Comparison, look: Look, seconded: list[Finding]) -> Iterat
         finding.name in BLOCKING_MARKS or finding.name in _COMPUTED for finding in seconded if not finding.minor
     )
     for name in BLOCKING_MARKS:
-        least = min(_ALONE, marks.peak(name)) if name == likeliest and not explained else _ALONE
+        least = min(_NAMED, marks.peak(name)) if name == likeliest and not explained else _NAMED
         taken = {finding.claim for finding in seconded if finding.name == name}
         # Within one sentence, the patterns know better than the marks which claim is at fault.
         sentences = {comparison.claims[claim].clause.sentence for claim in taken}

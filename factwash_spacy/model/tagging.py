@@ -9,7 +9,8 @@ from factwash_spacy.reading.text import Reading
 
 _GROUP_WORDS = 64
 # The score at which the model alone tags words, and the lower one at which it bears out a pattern.
-_ALONE, _SECONDED = 0.5, 0.25
+_ALONE = {"HEDGE": 0.7, "ATTRIBUTION": 0.7, "NEGATION": 0.92, "CONDITION": 0.85, "TEMPORAL": 0.7}
+_SECONDED = {"HEDGE": 0.1, "ATTRIBUTION": 0.25, "NEGATION": 0.0, "CONDITION": 0.2, "TEMPORAL": 0.1}
 
 Tag = tuple[int, int, str]
 
@@ -38,12 +39,12 @@ def _tags(reading: Reading, group: range, marker: Marker) -> Iterator[Tag]:
             not marks
             or cue.rule.is_users
             or cue.kind not in CUE_MARKS
-            or marks.within(cue.kind, 0, start, end) >= _SECONDED
+            or marks.within(cue.kind, 0, start, end) >= _SECONDED[cue.kind]
         ):
             taken.update((cue.kind, word) for word in range(cue.start, cue.end))
             yield start, end, cue.kind.value
     for kind in CUE_MARKS:
-        for run in marks.runs(kind, _ALONE) if marks else ():
+        for run in marks.runs(kind, _ALONE[kind]) if marks else ():
             words = reading.words.covering(run.start, run.end)
             if words and taken.isdisjoint((kind, word) for word in words):
                 taken.update((kind, word) for word in words)
