@@ -75,7 +75,7 @@ def _leans_back(memory: Reading, sentence: int, first: int) -> bool:
         cue.binding for cue in memory.cues_in(sentence)
     )
     is_introduced = memory.norms_in(first)[-1] == ":" and bool(memory.cues_in(first))
-    return is_remark or is_introduced or memory.norms_in(sentence)[0] in word_class("points_back")
+    return is_remark or is_introduced or memory.norms_in(sentence)[0] in word_class("leaning_opener")
 
 
 def _look(

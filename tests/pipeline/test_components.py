@@ -88,7 +88,7 @@ def test_results_survive_other_processes_pickle_and_docbin(mode):
         assert [(doc._.factwash_report, cues(doc)) for doc in docs] == [
             (doc._.factwash_report, cues(doc)) for doc in expected
         ]
-        assert [nlp(doc)._.factwash_verdict for doc in docs] == ["PASS", "REWRITE"] * 2
+        assert [nlp(doc)._.factwash_verdict.blocks for doc in docs] == [False, True] * 2
 
 
 def test_users_patterns_survive_saving_even_when_their_file_is_gone(tmp_path):
