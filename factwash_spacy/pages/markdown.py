@@ -36,8 +36,9 @@ class Sentence(NamedTuple):
 
     @property
     def is_label(self) -> bool:
-        """A heading, or a table's cell with neither a full stop nor a figure, claims nothing by itself."""
-        return self.is_heading or (self.tag in ("th", "td") and not re.search(r"\d|\.$", self.plain.text))
+        """A heading claims nothing by itself. Nor does a cell with no full stop, and no figure outside brackets."""
+        stated = re.sub(r"\([^()]*\)", "", self.plain.text)
+        return self.is_heading or (self.tag in ("th", "td") and not re.search(r"\d|\.$", stated))
 
 
 class CodeBlock(NamedTuple):

@@ -76,6 +76,7 @@ def test_any_page_gets_a_verdict_that_its_findings_explain(tmp_path_factory, tex
         ),
         ("The parts cost 40 and 60 euros, so the repair total is 100 euros.", "The repair total is 100 euros."),
         ("Pass False for no limit on blocks.", "| false blocks |\n|---|\n| 3% |"),
+        ("Rewrite one sentence of a memory.", "| size |\n|---|\n| memory (8 sentences) |"),
         ("Guests may borrow the blue garden ladder.", "| item |\n|---|\n| blue garden ladder |"),
         ("A file is in the test half if its hash is below 128.", "| test half |\n|---|"),
     ],
