@@ -2,7 +2,7 @@
 
 import json
 import os
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -17,6 +17,7 @@ from factwash_spacy.model.marks import Marks
 
 SHIPPED = Path(__file__).parent / "weights"
 _MOST_THREADS = 4
+_REMEMBERED = 128
 _LOADING = Lock()
 
 
@@ -35,6 +36,8 @@ class Marker:
             raise InputError(
                 f"Cannot load a model from {folder}: {error}. Name a folder that training wrote."
             ) from error
+        # A repair or a record checks a memory again, with most of its sentences unchanged.
+        self.remembered_scores = lru_cache(_REMEMBERED)(self._scores)
 
     def embed(self, ids: list[int]) -> NDArray[np.float32]:
         return np.asarray(self._words[ids] * self._scales[ids], np.float32)
@@ -44,8 +47,11 @@ class Marker:
         ids, tokens = self.encoder.encode(*(excerpt.text for excerpt in excerpts))
         if len(ids) > MOST_TOKENS:
             return None
-        (logits,) = self._session.run(None, {"embedded": self.embed(ids)[None]})
-        return Marks(excerpts, tokens, 1 / (1 + np.exp(-logits[0].clip(-30, 30))))
+        return Marks(excerpts, tokens, self.remembered_scores(tuple(ids)))
+
+    def _scores(self, ids: tuple[int, ...]) -> NDArray[np.float32]:
+        (logits,) = self._session.run(None, {"embedded": self.embed(list(ids))[None]})
+        return np.asarray(1 / (1 + np.exp(-logits[0].clip(-30, 30))), np.float32)
 
 
 def load_marker(folder: Path) -> Marker:
