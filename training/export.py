@@ -54,12 +54,14 @@ def _shrink(model: onnx.ModelProto) -> onnx.ModelProto:
     for matrix in [tensor for tensor in graph.initializer if np.prod(tensor.dims) > _LARGE]:
         name = matrix.name
         stored, scales = _to_bytes(numpy_helper.to_array(matrix), axis=1)
+        # Each step that is folded on loading leaves a copy of the weights in memory, so they are stored as used.
+        transposes = [node for node in graph.node if node.op_type == "Transpose" and node.input[0] == name]
+        for node in transposes:
+            node.CopyFrom(helper.make_node("Identity", [name], list(node.output)))
         graph.initializer.remove(matrix)
-        graph.initializer.extend(
-            [numpy_helper.from_array(stored, f"{name}.bytes"), numpy_helper.from_array(scales, f"{name}.scales")]
-        )
-        graph.node.insert(0, helper.make_node("Mul", [f"{name}.wide", f"{name}.scales"], [name]))
-        graph.node.insert(0, helper.make_node("Cast", [f"{name}.bytes"], [f"{name}.wide"], to=onnx.TensorProto.FLOAT))
+        parts = {f"{name}.bytes": stored.T if transposes else stored, f"{name}.scales": scales.ravel()}
+        graph.initializer.extend(numpy_helper.from_array(values, part) for part, values in parts.items())
+        graph.node.insert(0, helper.make_node("DequantizeLinear", list(parts), [name], axis=1 if transposes else 0))
     for node in graph.node:
         # These would hold paths of the machine that trained it.
         node.doc_string = ""

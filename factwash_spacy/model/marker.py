@@ -77,4 +77,6 @@ def _open_session(path: Path) -> Any:
     # Left alone, idle threads spin between calls, and each new input length is given its own block of memory.
     options.add_session_config_entry("session.force_spinning_stop", "1")
     options.enable_mem_pattern = False
+    # The 8-bit weights are then widened once, on loading, and not on every call.
+    options.add_session_config_entry("session.disable_quant_qdq", "1")
     return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
