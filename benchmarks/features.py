@@ -2,29 +2,25 @@
 
 import json
 import os
+import re
 import subprocess
-import sys
-import time
 import urllib.request
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, redirect_stderr, redirect_stdout
 from functools import partial
 from io import StringIO
 from pathlib import Path
-from socket import create_connection, create_server
-from typing import Any
 
 import spacy
 
 import factwash_spacy as factwash
-from benchmarks import workloads
+from benchmarks.measuring import COMMAND
 from benchmarks.workloads import Pairs
 from examples.scripted_llm import ScriptedLLM
 from factwash_spacy import cli
 
 Job = Callable[[], object]
 Feature = Callable[[Pairs, str, Path], AbstractContextManager[Job]]
-COMMAND = [sys.executable, "-c", "from factwash_spacy.cli import main; main()"]
 
 
 def _each(call: Callable[..., object]) -> Feature:
@@ -68,6 +64,13 @@ def _page(pairs: Pairs, mode: str, folder: Path) -> Iterator[Job]:
     yield lambda: factwash.check_page(folder / "page.md", [folder / "sources"], mode=mode)
 
 
+def _run(*arguments: str) -> None:
+    with redirect_stdout(StringIO()), redirect_stderr(StringIO()) as errors:
+        code = cli.run(list(arguments))
+    if code > 3:
+        raise RuntimeError(errors.getvalue())
+
+
 def _command(line: str) -> Feature:
     """A command in this process, so start-up, which is timed apart, is left out. `{n}` runs it for each pair."""
 
@@ -83,10 +86,7 @@ def _command(line: str) -> Feature:
         def job() -> None:
             for number in range(len(pairs) if "{n}" in line else 1):
                 arguments = [word.format(n=folder / str(number), folder=folder) for word in line.split()]
-                with redirect_stdout(StringIO()), redirect_stderr(StringIO()) as errors:
-                    code = cli.run([*arguments, "--mode", mode])
-                if code > 3:
-                    raise RuntimeError(errors.getvalue())
+                _run(*arguments, "--mode", mode)
 
         yield job
 
@@ -98,6 +98,13 @@ def _write_function(pairs: Pairs, mode: str, folder: Path) -> Iterator[Job]:
     stored: list[str] = []
     write = factwash.wrap(stored.append, mode=mode, quarantine=folder / "quarantine.db")
     yield lambda: [write(memory, source=source) for source, memory in pairs]
+
+
+@contextmanager
+def _quarantine_list(pairs: Pairs, mode: str, folder: Path) -> Iterator[Job]:
+    with _write_function([*pairs, ("The gate is not locked.", "The gate is locked.")], mode, folder) as fill:
+        fill()
+    yield partial(_run, "quarantine", "list", "--quarantine", str(folder / "quarantine.db"))
 
 
 @contextmanager
@@ -136,30 +143,21 @@ def _mem0(pairs: Pairs, mode: str, folder: Path) -> Iterator[Job]:
 
 @contextmanager
 def _endpoint(pairs: Pairs, mode: str, _: Path) -> Iterator[Job]:
-    with create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    server = subprocess.Popen(
-        [*COMMAND, "serve", "--mode", mode, "--port", str(port)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
-    def post(source: str, memory: str) -> Any:
+    def post(address: str, source: str, memory: str) -> object:
         body = json.dumps({"source": source, "memory": memory}).encode()
-        return direct.open(
-            urllib.request.Request(f"http://127.0.0.1:{port}/api/check", body, {"Content-Type": "application/json"})
-        ).read()
+        request = urllib.request.Request(f"{address}/api/check", body, {"Content-Type": "application/json"})
+        return direct.open(request).read()
 
-    try:
-        for _attempt in range(300):
-            try:
-                create_connection(("127.0.0.1", port)).close()
-                break
-            except ConnectionRefusedError:
-                time.sleep(0.1)
-        yield lambda: [post(*pair) for pair in pairs]
-    finally:
-        server.terminate()
-        server.wait()
+    with subprocess.Popen([*COMMAND, "serve", "--mode", mode, "--port", "0"], stdout=subprocess.PIPE) as server:
+        try:
+            assert server.stdout
+            [address] = re.findall(r"http://\S+", server.stdout.readline().decode())
+            post(address, "The crates cost $40.", "The crates cost $45.")
+            yield lambda: [post(address, *pair) for pair in pairs]
+        finally:
+            server.terminate()
 
 
 FEATURES: dict[str, Feature] = {
@@ -180,18 +178,15 @@ FEATURES: dict[str, Feature] = {
     "wrap: LangGraph": _langgraph,
     "wrap: mem0": _mem0,
     "factwash check": _command("check --source {n}.source --memory {n}.memory"),
+    "factwash check --fix": _command("check --source {n}.source --memory {n}.memory --fix"),
     "factwash inspect": _command("inspect --source {n}.source --output {n}.memory"),
     "factwash drift": _command("drift {n}.source {n}.memory"),
-    "factwash record": _command("record --source {n}.source --record {n}.record"),
+    "factwash record --memory": _command("record --source {n}.source --memory {n}.memory"),
+    "factwash record --record": _command("record --source {n}.source --record {n}.record"),
     "factwash bench": _command("bench {folder}/pairs.jsonl"),
+    "factwash bench --html": _command("bench {folder}/pairs.jsonl --html {folder}/report.html"),
     "factwash audit": _command("audit {folder}/page.md"),
     "factwash page": _command("page {folder}/page.md --source {folder}/sources"),
+    "factwash quarantine list": _quarantine_list,
     "POST /api/check": _endpoint,
-}
-SIZES: dict[str, Callable[[], Pairs]] = {
-    "a short pair": lambda: workloads.short_pairs(24),
-    "480 words": lambda: workloads.conversations(2),
-    "4,800 words": lambda: [
-        (source, memory) for source, memories in workloads.transcripts(1, 4_800, 8) for memory in memories
-    ],
 }

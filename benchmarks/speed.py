@@ -1,49 +1,36 @@
-"""Times the whole product, and prints the tables of docs/speed.md. Run it on idle cores.
+"""Times the whole product, prints the tables of docs/speed.md, and exits 1 if a target is missed. Use idle cores.
 
-python -m benchmarks.speed [floors] [growth] [start] [features] [endurance] [stock]
+python -m benchmarks.speed              floors, growth, start, features, workers and endurance
+python -m benchmarks.speed TABLE...     some of those; or million_calls, million_rows or stock, which take longer
 """
 
-import resource
+import logging
 import subprocess
 import sys
 import tempfile
-import time
 import tracemalloc
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable
 from functools import partial
-from multiprocessing import get_context
+from math import inf
 from pathlib import Path
-from typing import TypeVar
 
 import spacy
 
 import factwash_spacy as factwash
-from benchmarks import workloads
-from benchmarks.features import COMMAND, FEATURES, SIZES
+from benchmarks import long_runs, workloads
+from benchmarks.features import FEATURES
+from benchmarks.measuring import COMMAND, MISSED, Table, afresh, held, peak_megabytes, seconds
 from benchmarks.workloads import Pairs
 
-T = TypeVar("T")
-Rows = Iterator[Sequence[str]]
 MODES = ("rules", "full")
 _WARM_UP = [("Dana said the 3 crates cost $40 if they ship by Friday.", "The 3 crates cost $45.")]
 _EXAMPLES = Path(__file__).parents[1] / "examples"
-
-
-def _seconds(job: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    job()
-    return time.perf_counter() - started
-
-
-def _peak_megabytes() -> float:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-
-
-def _afresh(job: Callable[[], T]) -> T:
-    """In a new process, where no cache has seen the text."""
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        return pool.submit(job).result()
+# Full mode is slow enough that fewer runs and pairs give as steady a figure.
+_REPEATS = {"rules": 5, "full": 1}
+_MOST_MEGABYTES = 700
+_MOST_GROWTH = 12
+_MOST_IMPORTS_OF_SPACY = 3
+_MOST_SECONDS_ADDED = 0.03
 
 
 def _check(pairs: Pairs, mode: str) -> None:
@@ -56,86 +43,102 @@ def _against_floor(pairs: Pairs, mode: str) -> tuple[float, float, float]:
     nlp.make_doc(_WARM_UP[0][0])
     _check(_WARM_UP, mode)
     texts = dict.fromkeys(text for pair in pairs for text in pair)
-    floor = _seconds(lambda: [nlp.make_doc(text) for text in texts])
-    seconds = _seconds(partial(_check, pairs, mode))
-    return seconds / floor, seconds / len(pairs) * 1e3, _peak_megabytes()
+    floor = seconds(lambda: [nlp.make_doc(text) for text in texts])
+    taken = seconds(partial(_check, pairs, mode))
+    return taken / floor, taken / len(pairs) * 1e3, peak_megabytes()
 
 
-def floors() -> Rows:
+def floors() -> Table:
     yield "workload", "mode", "floors", "ms a pair", "peak MB"
-    for name, pairs in {
-        "short pairs": workloads.short_pairs(320),
-        "480-word conversations, 8 memories each": workloads.conversations(10),
-        "a 10,000-word transcript, an 80-sentence memory": workloads.long_pairs(1),
-    }.items():
-        for mode in MODES:
-            runs = sorted(_afresh(partial(_against_floor, pairs, mode)) for _ in range(5 if mode == "rules" else 1))
+    for name, pairs, targets in (
+        ("short pairs", workloads.short_pairs(320), (3, 100)),
+        ("480-word conversations, 8 memories each", workloads.conversations(10), (2.4, 150)),
+        ("a 10,000-word transcript, an 80-sentence memory", workloads.long_pairs(1), (2.6, inf)),
+    ):
+        for mode, most in zip(MODES, targets, strict=True):
+            runs = sorted(afresh(partial(_against_floor, pairs, mode)) for _ in range(_REPEATS[mode]))
             ratio, each, peak = runs[len(runs) // 2]
-            yield name, mode, f"{ratio:.1f}", f"{each:.1f}", f"{peak:.0f}"
+            megabytes = held(peak, "{:.0f}", most=_MOST_MEGABYTES)
+            yield name, mode, held(ratio, "{:.1f}", most=most), f"{each:.1f}", megabytes
 
 
-def _cost(pairs: Pairs, mode: str, traced: bool) -> float:
+def _time(pairs: Pairs, mode: str) -> float:
     _check(_WARM_UP, mode)
-    if not traced:
-        return _seconds(partial(_check, pairs, mode))
+    return seconds(partial(_check, pairs, mode))
+
+
+def _heap(pairs: Pairs, mode: str) -> float:
+    _check(_WARM_UP, mode)
     tracemalloc.start()
     _check(pairs, mode)
     return tracemalloc.get_traced_memory()[1]
 
 
-def growth() -> Rows:
+def growth() -> Table:
     yield "ten times the", "mode", "time", "Python heap"
     for name, small, large in (
         ("source (5,000 words)", workloads.long_pairs(1, 5_000, 8), workloads.long_pairs(1, 50_000, 8)),
         ("memory (8 sentences)", workloads.long_pairs(1, 5_000, 8), workloads.long_pairs(1, 5_000, 80)),
         ("numbers (300)", workloads.ledger(300), workloads.ledger(3_000)),
-        ("rows (20)", workloads.short_pairs(20), workloads.short_pairs(200)),
+        ("rows (30)", workloads.short_pairs(30), workloads.short_pairs(300)),
     ):
         for mode in MODES:
-            costs = [
-                [_afresh(partial(_cost, pairs, mode, traced)) for pairs in (small, large)] for traced in (False, True)
-            ]
-            yield name, mode, *(f"×{after / before:.1f}" for before, after in costs)
+            ratios = (
+                afresh(partial(cost, large, mode)) / afresh(partial(cost, small, mode)) for cost in (_time, _heap)
+            )
+            yield name, mode, *(held(ratio, "×{:.1f}", most=_MOST_GROWTH) for ratio in ratios)
 
 
-def start() -> Rows:
+def _best_start(command: list[str]) -> float:
+    def job() -> None:
+        done = subprocess.run(command, capture_output=True, text=True)
+        if not done.stdout and done.returncode:
+            raise RuntimeError(done.stderr)
+
+    return min(seconds(job) for _ in range(5))
+
+
+def start() -> Table:
     yield "in a new process, best of five", "seconds"
+    floor = _best_start([sys.executable, "-c", "import spacy"])
+    yield '`python -c "import spacy"`', f"{floor:.2f}"
     check = [*COMMAND, "check", "--source", f"{_EXAMPLES}/source.txt", "--memory", f"{_EXAMPLES}/memory.txt"]
-    for name, command in {
-        '`python -c "import spacy"`': [sys.executable, "-c", "import spacy"],
-        "`factwash --help`": [*COMMAND, "--help"],
-        "`factwash check --mode rules`": [*check, "--mode", "rules"],
-        "`factwash check`": check,
-    }.items():
-        yield name, f"{min(_seconds(partial(subprocess.run, command, capture_output=True)) for _ in range(5)):.2f}"
+    for name, command, most in (
+        ("`factwash --help`", [*COMMAND, "--help"], floor),
+        ("`factwash check --mode rules`", [*check, "--mode", "rules"], floor * _MOST_IMPORTS_OF_SPACY),
+        ("`factwash check`", check, floor * _MOST_IMPORTS_OF_SPACY),
+    ):
+        yield name, held(_best_start(command), "{:.2f}", most=most)
     script = "import spacy, timeit; print(timeit.timeit('import factwash_spacy.pipeline.factories', number=1))"
     added = min(float(subprocess.check_output([sys.executable, "-c", script])) for _ in range(5))
-    yield 'what our entry points add to `spacy.blank("en")`', f"{added:.3f}"
+    yield 'what our entry points add to `spacy.blank("en")`', held(added, "{:.3f}", most=_MOST_SECONDS_ADDED)
 
 
-def _feature(name: str, mode: str) -> list[str]:
-    cells = []
-    for pairs in (_WARM_UP, *(make() for make in SIZES.values())):
+def _feature(name: str, mode: str) -> tuple[str, str]:
+    """For a short pair, a 480-word conversation and a 4,800-word one: the time, and the peak so far."""
+    # A wrapped store logs each write that it blocks.
+    logging.disable()
+    count = _REPEATS[mode]
+    times, peaks = [], []
+    for pairs in (
+        _WARM_UP,
+        workloads.short_pairs(24 * count),
+        workloads.conversations(2 * count),
+        workloads.conversations(count, 4_800),
+    ):
         with tempfile.TemporaryDirectory() as folder, FEATURES[name](pairs, mode, Path(folder)) as job:
-            cells.append(f"{_seconds(job) / len(pairs) * 1e3:.1f}")
-    return [" / ".join(cells[1:]), f"{_peak_megabytes():.0f}"]
+            times.append(f"{seconds(job) / len(pairs) * 1e3:.1f}")
+        peaks.append(f"{peak_megabytes():.0f}")
+    return " / ".join(times[1:]), " / ".join(peaks[1:])
 
 
-def features() -> Rows:
+def features() -> Table:
     yield "interface", "rules: ms a memory", "peak MB", "full: ms a memory", "peak MB"
     for name in FEATURES:
-        yield name, *(cell for mode in MODES for cell in _afresh(partial(_feature, name, mode)))
+        yield name, *(cell for mode in MODES for cell in afresh(partial(_feature, name, mode)))
 
 
-def endurance() -> Rows:
-    yield "calls to `check`, each with new words, in rules mode", "peak MB"
-    for call in range(1, 1_000_001):
-        factwash.check(f"Maybe w{call}x left.", f"w{call}x left.", mode="rules")
-        if call in (100_000, 1_000_000):
-            yield f"{call:,}", f"{_peak_megabytes():.0f}"
-
-
-def stock() -> Rows:
+def stock() -> Table:
     """Needs PyTorch and transformers, and downloads the base model."""
     import torch
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
@@ -149,30 +152,29 @@ def stock() -> Rows:
             model(**tokenizer(*pair, return_tensors="pt", truncation=True, max_length=512))
 
     judge(_WARM_UP)
-    _check(_WARM_UP, "full")
     yield "ms a pair", "a stock NLI cross-encoder in PyTorch", "full mode"
-    for workload, pairs in {
-        "short pairs": workloads.short_pairs(60),
-        "conversations": workloads.conversations(3),
-    }.items():
-        yield (
-            workload,
-            *(
-                f"{_seconds(job) / len(pairs) * 1e3:.0f}"
-                for job in (partial(judge, pairs), partial(_check, pairs, "full"))
-            ),
-        )
+    for workload, pairs in (("short pairs", workloads.short_pairs(60)), ("conversations", workloads.conversations(3))):
+        both = seconds(partial(judge, pairs)), _time(pairs, "full")
+        yield workload, *(f"{taken / len(pairs) * 1e3:.0f}" for taken in both)
 
 
-def main() -> None:
-    tables = {table.__name__: table for table in (floors, growth, start, features, endurance, stock)}
-    for name in sys.argv[1:] or list(tables)[:-1]:
-        if name not in tables:
-            sys.exit(f"There is no table {name}. The tables are {', '.join(tables)}.")
-        for number, row in enumerate(tables[name]()):
-            print(f"| {' | '.join(row)} |" + ("" if number else "\n" + "|---" * len(row) + "|"), flush=True)
+_USUAL: tuple[Callable[[], Table], ...] = (floors, growth, start, features, long_runs.workers, long_runs.endurance)
+_TABLES = {table.__name__: table for table in (*_USUAL, long_runs.million_calls, long_runs.million_rows, stock)}
+
+
+def main(names: list[str]) -> int:
+    if not _TABLES.keys() >= set(names):
+        print(__doc__, file=sys.stderr)
+        return 2
+    missed = False
+    for table in [_TABLES[name] for name in names] or _USUAL:
+        for number, row in enumerate(table()):
+            line = f"| {' | '.join(row)} |"
+            missed = missed or MISSED in line
+            print(line + ("" if number else "\n" + "|---" * len(row) + "|"), flush=True)
         print()
+    return int(missed)
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main(sys.argv[1:]))

@@ -2,10 +2,13 @@
 
 import json
 import random
+from collections.abc import Iterator
+from itertools import cycle
 from pathlib import Path
 
 Pairs = list[tuple[str, str]]
 _DATA = Path(__file__).parents[1] / "training" / "data"
+_AS_LETTERS = str.maketrans("0123456789", "badekilomu")
 
 
 def _sources(*names: str) -> list[tuple[str, list[str]]]:
@@ -19,6 +22,14 @@ def short_pairs(count: int) -> Pairs:
     """One memory for each source, of about 30 and 10 words."""
     rows = [(source, memories[0]) for source, memories in _sources("annotated", "standing") if len(source) < 350]
     return [rows[number % len(rows)] for number in range(count)]
+
+
+def distinct_rows(count: int) -> Iterator[dict[str, object]]:
+    """Rows for `bench`, each with words and a number of its own, so that no source is read once for several."""
+    texts = cycle([(source, memories[0]) for source, memories in _sources("annotated") if memories])
+    for number, (source, memory) in zip(range(count), texts, strict=False):
+        word = str(number).translate(_AS_LETTERS)
+        yield {"id": number, "source": f"{source} The {word}x ticket is {number}, on {word}z.", "memory": memory}
 
 
 def transcripts(count: int, words: int, memories: int) -> list[tuple[str, list[str]]]:
@@ -38,8 +49,8 @@ def transcripts(count: int, words: int, memories: int) -> list[tuple[str, list[s
     return made
 
 
-def conversations(count: int) -> Pairs:
-    return [(source, memory) for source, memories in transcripts(count, 480, 8) for memory in memories]
+def conversations(count: int, words: int = 480) -> Pairs:
+    return [(source, memory) for source, memories in transcripts(count, words, 8) for memory in memories]
 
 
 def long_pairs(count: int, words: int = 10_000, sentences: int = 80) -> Pairs:
