@@ -79,7 +79,7 @@ def check_record(
         return RecordReport(Record(), (str(error),), None)
     if problems := fields.problems_of(parsed):
         return RecordReport(parsed, tuple(problems), None)
-    report, standings = _read_standing(gate, said, parsed[fields.CLAIM])
+    _, report, standings = _read_standing(gate, said, as_text(parsed[fields.CLAIM], "claim"))
     flags = [flag for flag in report.flags if flag.name not in _FIELD_OF]
     for flag, words, _ in (standing for standing in standings if not _records(parsed, standing)):
         field = _FIELD_OF[flag.name]
@@ -89,14 +89,13 @@ def check_record(
 
 def to_record(source: SourceLike, memory: str, *, date: DateLike = None, **settings: Unpack[Settings]) -> Record:
     """The memory as CLAIM, with SOURCE, CERTAINTY and AS_OF filled from the source."""
-    said = as_source(source, date)
-    # A lost condition or input has no field, so it goes back into CLAIM.
-    policy = {**Gate(**settings).policy, **dict.fromkeys(map(str, _FIELD_OF), IGNORE)}
-    without_fields: Settings = {**settings, "policy": policy}
-    claim = fix(source, memory, date=date, **without_fields).text
-    gate = Gate(**settings)
-    report, standings = _read_standing(gate, said, as_text(memory, "memory"))
-    aligned = gate.align(said, report.memory)
+    gate, said = Gate(**settings), as_source(source, date)
+    aligned, report, standings = _read_standing(gate, said, as_text(memory, "memory"))
+    claim = report.memory
+    if any(flag.name not in _FIELD_OF for flag in report.flags):
+        # A lost condition or input has no field, so it goes back into CLAIM.
+        without_fields: Settings = {**settings, "policy": {**gate.policy, **dict.fromkeys(map(str, _FIELD_OF), IGNORE)}}
+        claim = fix(source, memory, date=date, **without_fields).text
 
     def filled(name: FlagName) -> str:
         return "; ".join(dict.fromkeys(one.value or one.said for one in standings if one.flag.name is name))
@@ -156,31 +155,36 @@ def _records(record: Record, standing: _Standing) -> bool:
     return not is_empty(value) or (certainty != fields.ASSERTED and Passage.of(standing.said).has("hearsay"))
 
 
-def _read_standing(gate: Gate, source: Source, claim: str) -> tuple[Report, list[_Standing]]:
-    comparison = gate.align(source, as_text(claim, "claim"))
+def _read_standing(gate: Gate, source: Source, claim: str) -> tuple[Comparison, Report, list[_Standing]]:
+    comparison = gate.align(source, claim)
     report = gate.compare(comparison)
     unworded = [*_unworded(gate, comparison, report), *_times(comparison, report)]
     kept = build_report(comparison, unworded, [claim.checked for claim in report.claims], gate.mode, gate.policy)
     flags = {(flag.claim, flag.name): flag for flag in (*kept.flags, *report.flags) if flag.name in _FIELD_OF}
     distinct = {(flag.name, flag.source_span): flag for flag in flags.values()}
-    return report, [_standing(comparison, flag) for flag in distinct.values()]
+    return comparison, report, [_standing(comparison, flag) for flag in distinct.values()]
 
 
 def _unworded(gate: Gate, comparison: Comparison, report: Report) -> Iterator[Finding]:
     """The fields must also keep what CLAIM's own wording keeps, so the gate is shown CLAIM with that blanked out."""
     source, memory, _ = comparison
-    bare = list(memory.text)
+    bare, blanked = list(memory.text), set()
     for sentence in range(len(memory.sentences)):
         worded = [(cue.kind, range(cue.start, cue.end)) for cue in memory.cues_in(sentence)]
         for kind, words in worded + [(one.cue.kind, one.quote) for one in scoped_cues(memory, sentence)]:
             if kind in (Kind.HEDGE, Kind.ATTRIBUTION, Kind.TEMPORAL):
                 start, end = memory.words.offsets(words.start, words.stop)
                 bare[start:end] = " " * (end - start)
-    if "".join(bare) == memory.text:
+                blanked.add(kind)
+    if not blanked:
         return
+    wanted = set(_FIELD_OF)
+    if blanked == {Kind.TEMPORAL}:
+        # The model judges whether a time bounds a claim. AS_OF takes it either way, so patterns are enough.
+        gate, wanted = Gate(mode="rules", patterns=gate.patterns, policy=gate.policy), {FlagName.TEMPORAL_SCOPE_DROPPED}
     ends = [claim.span.end for claim in report.claims]
     for flag in gate.compare(gate.align(source.source, "".join(bare))).flags:
-        if flag.name in _FIELD_OF and flag.source_span and flag.memory_span:
+        if flag.name in wanted and flag.source_span and flag.memory_span:
             number = min(bisect_left(ends, flag.memory_span.end), len(ends) - 1)
             claim = report.claims[number].span.in_report
             yield Finding(flag.name, number, flag.source_span.in_report, claim, found_by=flag.found_by)
