@@ -7,7 +7,7 @@ import pytest
 
 PACKAGE = Path(__file__).parents[1] / "factwash_spacy"
 LAYERS = [
-    {"errors", "intervals"},
+    {"errors", "intervals", "processes"},
     {"files", "report", "mem0_offline"},
     {"reading", "policy"},
     {"comparing"},

@@ -9,9 +9,9 @@ from typing import Unpack
 from factwash_spacy.batch.gallery import Gallery
 from factwash_spacy.batch.ray_data import score_on_ray
 from factwash_spacy.batch.records import numbered, open_input, read_records
-from factwash_spacy.batch.results import ResultFile, Scored
+from factwash_spacy.batch.results import ResultFile
 from factwash_spacy.batch.rows import Columns, Row, rows_from
-from factwash_spacy.batch.scoring import fingerprinter, portable
+from factwash_spacy.batch.scoring import Scored, fingerprinter, portable
 from factwash_spacy.batch.summary import Summary
 from factwash_spacy.batch.workers import score_here, score_in_workers
 from factwash_spacy.checking import Pair
@@ -71,10 +71,23 @@ class Run:
         yield from file.append(self._fresh(rows, settings))
 
     def _fresh(self, rows: Iterator[Row], settings: Settings) -> Iterator[Scored]:
-        rows = self.write_memories(rows)
+        """Where the input breaks off, the rows before that place get their results first."""
+        broken_by: list[InputError] = []
+
+        def readable() -> Iterator[Row]:
+            try:
+                yield from self.write_memories(rows)
+            except InputError as error:
+                broken_by.append(error)
+
         if self.ray:
-            return score_on_ray(rows, settings)
-        return score_in_workers(rows, settings, self.workers) if self.workers > 1 else score_here(rows, settings)
+            yield from score_on_ray(readable(), settings)
+        elif self.workers > 1:
+            yield from score_in_workers(readable(), settings, self.workers)
+        else:
+            yield from score_here(readable(), settings)
+        if broken_by:
+            raise broken_by[0]
 
 
 def bench(

@@ -7,9 +7,8 @@ from contextlib import contextmanager, nullcontext
 from itertools import islice
 from typing import Any
 
-from factwash_spacy.batch.results import Scored
 from factwash_spacy.batch.rows import Row
-from factwash_spacy.batch.scoring import score_batch
+from factwash_spacy.batch.scoring import Scored, score_batch
 from factwash_spacy.batch.workers import batches
 from factwash_spacy.errors import import_extra
 from factwash_spacy.gate import Settings

@@ -9,11 +9,9 @@ from pathlib import Path
 from typing import IO, Any, cast
 
 from factwash_spacy.batch.rows import Row
-from factwash_spacy.batch.scoring import FORMAT_VERSION, Result
+from factwash_spacy.batch.scoring import FORMAT_VERSION, Result, Scored
 from factwash_spacy.errors import InputError
 from factwash_spacy.reading.source import storable
-
-Scored = tuple[Row, list[Result]]
 
 _FIELDS = list(Result.__annotations__)
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}

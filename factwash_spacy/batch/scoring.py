@@ -37,6 +37,9 @@ class Result(TypedDict):
     format_version: int
 
 
+Scored = tuple[Row, list[Result]]
+
+
 def portable(settings: Settings) -> Settings:
     """The settings, validated and with pattern files read, so that another machine can use them."""
     gate = Gate(**settings)
@@ -60,6 +63,8 @@ def fingerprinter(settings: Settings) -> Callable[[Row], str]:
 def score_batch(rows: Iterable[Row], settings: Settings) -> list[list[Result]]:
     """The results of each row: one for each of its memories, and never none."""
     gate, fingerprint = Gate(**settings), fingerprinter(settings)
+    # This loads the model. One that will not load stops the run, and is not recorded as each row's fault.
+    gate.cues("")
     return [_score(row, gate, fingerprint(row)) for row in rows]
 
 

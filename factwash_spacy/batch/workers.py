@@ -6,36 +6,33 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 
-from factwash_spacy.batch.results import Scored
 from factwash_spacy.batch.rows import Row
-from factwash_spacy.batch.scoring import Result, score_batch
-from factwash_spacy.errors import InputError
+from factwash_spacy.batch.scoring import Result, Scored, score_batch
 from factwash_spacy.gate import Settings
+from factwash_spacy.processes import collect_garbage_seldom
 
 # A fraction of a second's work: enough to hide the cost of sending it, and little to lose to a kill.
-_BATCH_ROWS = {"rules": 256, "full": 4}
+_BATCH_ROWS = {"rules": 128, "full": 4}
 _BATCH_CHARACTERS = 500_000
 _BATCHES_AHEAD = 4
+# The model gains nothing from more.
+_MOST_THREADS = 4
 
 
 def batches(rows: Iterable[Row], settings: Settings) -> Iterator[list[Row]]:
     batch: list[Row] = []
     characters = 0
-    try:
-        for row in rows:
-            batch.append(row)
-            characters += len(str(row.source)) + sum(map(len, row.memories))
-            # A store's answer is slow and paid for, so it is written out at once.
-            if len(batch) == _BATCH_ROWS[settings["mode"]] or characters > _BATCH_CHARACTERS or row.adapter:
-                yield batch
-                batch, characters = [], 0
-    except InputError:
-        # The rows before the place where a file breaks off still get their results.
-        yield from filter(None, [batch])
-        raise
-    yield from filter(None, [batch])
+    for row in rows:
+        batch.append(row)
+        characters += len(str(row.source)) + sum(map(len, row.memories))
+        # A store's answer is slow and paid for, so it is written out at once.
+        if len(batch) == _BATCH_ROWS[settings["mode"]] or characters > _BATCH_CHARACTERS or row.adapter:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
 
 
 def score_here(rows: Iterable[Row], settings: Settings) -> Iterator[Scored]:
@@ -46,7 +43,7 @@ def score_here(rows: Iterable[Row], settings: Settings) -> Iterator[Scored]:
 def score_in_workers(rows: Iterable[Row], settings: Settings, workers: int) -> Iterator[Scored]:
     """Each worker has its own pipeline, and only plain data travels."""
     # A fork would copy the locks of the progress bar's and the model's threads.
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker, (workers,))
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker, (_threads_each(workers),))
     pending: deque[tuple[list[Row], Future[list[list[Result]]]]] = deque()
 
     def finished(leave: int) -> Iterator[Scored]:
@@ -59,13 +56,26 @@ def score_in_workers(rows: Iterable[Row], settings: Settings, workers: int) -> I
             pending.append((batch, pool.submit(score_batch, batch, settings)))
             yield from finished(leave=workers * _BATCHES_AHEAD)
         yield from finished(leave=0)
+    except BrokenExecutor as error:
+        raise ChildProcessError(
+            "A worker died. Use fewer if memory is short; "
+            'in a script, call bench under `if __name__ == "__main__":`. A rerun resumes from the results so far.'
+        ) from error
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _start_worker(workers: int) -> None:
-    os.environ.setdefault("OMP_NUM_THREADS", str(max((os.cpu_count() or 1) // workers, 1)))
+def _threads_each(workers: int) -> int:
+    """The workers share the cores that this process may use, which can be few of the machine's."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    limit = os.environ.get("OMP_NUM_THREADS", "")
+    return max(min(cores // workers, int(limit) if limit.isdigit() else _MOST_THREADS), 1)
+
+
+def _start_worker(threads: int) -> None:
+    os.environ["OMP_NUM_THREADS"] = str(threads)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_garbage_seldom()
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 

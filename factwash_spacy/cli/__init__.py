@@ -9,6 +9,7 @@ import typer
 
 from factwash_spacy import __version__
 from factwash_spacy.errors import InputError, MissingExtraError
+from factwash_spacy.processes import collect_garbage_seldom
 
 _COMMANDS = ("check", "inspect", "drift", "record", "bench", "audit", "page", "serve", "quarantine")
 # Verdicts exit 0 to 3. Errors take the codes of sysexits.h, so that none reads as a verdict.
@@ -25,9 +26,10 @@ def _root(version: bool = typer.Option(False, "--version", callback=_show_versio
     """Catch memories that drop who said a thing, how surely, on what condition and when."""
 
 
-def _app() -> typer.Typer:
+def _app(wanted: str) -> typer.Typer:
+    """Typer studies every option of every command that it is given, so it is given only the one wanted."""
     app = typer.Typer(callback=_root, add_completion=False, pretty_exceptions_enable=False)
-    for name in _COMMANDS:
+    for name in [wanted] if wanted in _COMMANDS else _COMMANDS:
         command = import_module(f"{__name__}.{name}").command
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
@@ -38,8 +40,9 @@ def _app() -> typer.Typer:
 
 def run(arguments: list[str]) -> int:
     """Run a command line, and give its exit code."""
+    arguments = arguments or ["--help"]
     try:
-        return int(_app()(arguments or ["--help"], prog_name="factwash", standalone_mode=False) or 0)
+        return int(_app(arguments[0])(arguments, prog_name="factwash", standalone_mode=False) or 0)
     except (KeyboardInterrupt, typer.Abort):
         return _INTERRUPTED
     except InputError as error:
@@ -62,6 +65,7 @@ def _fail(error: object, code: int) -> int:
 
 
 def main() -> None:
+    collect_garbage_seldom()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     sys.exit(run(sys.argv[1:]))

@@ -14,7 +14,7 @@ import typer
 from factwash_spacy.cli import options
 
 if TYPE_CHECKING:
-    from factwash_spacy.batch.results import Scored
+    from factwash_spacy.batch.scoring import Scored
 
 
 class Adapter(StrEnum):

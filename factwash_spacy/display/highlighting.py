@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from markupsafe import Markup
 
-from factwash_spacy.pipeline.extensions import SPANS_KEY
+from factwash_spacy.pipeline import SPANS_KEY
 from factwash_spacy.reading.source import storable
 from factwash_spacy.report import CueSpan
 

@@ -1,1 +1,3 @@
 """The spaCy factories, components and Doc extensions."""
+
+SPANS_KEY = "factwash"

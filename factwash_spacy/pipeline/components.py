@@ -11,7 +11,8 @@ from spacy.tokens import Doc
 from factwash_spacy.comparing.alignment import Comparison
 from factwash_spacy.errors import InputError
 from factwash_spacy.gate import Gate, Settings
-from factwash_spacy.pipeline.extensions import ALIGNMENT, DATE, REPORT, SETTINGS, SOURCE, SPANS_KEY
+from factwash_spacy.pipeline import SPANS_KEY
+from factwash_spacy.pipeline.extensions import ALIGNMENT, DATE, REPORT, SETTINGS, SOURCE
 from factwash_spacy.reading.patterns import PatternSetting, user_records
 from factwash_spacy.reading.source import as_source, as_text
 from factwash_spacy.reporting import describe_claims

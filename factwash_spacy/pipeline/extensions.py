@@ -8,7 +8,6 @@ if TYPE_CHECKING:
     from factwash_spacy.reading.source import DateLike, SourceLike
     from factwash_spacy.report import Claim, Flag, Report, Verdict
 
-SPANS_KEY = "factwash"
 SOURCE, DATE, SETTINGS, ALIGNMENT, REPORT = (
     f"factwash.{name}" for name in ("source", "date", "settings", "alignment", "report")
 )

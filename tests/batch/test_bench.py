@@ -169,3 +169,34 @@ def test_a_killed_run_resumes(many, jsonl, tmp_path, bench_command):
     assert 0 < out.read_text().count("\n") < len(many)
     assert bench_command(file, "--out", out) == bench_command(file, "--out", tmp_path / "whole.jsonl")
     assert out.read_bytes() == (tmp_path / "whole.jsonl").read_bytes()
+
+
+@pytest.mark.parametrize("processes", [1, 2])
+def test_the_rows_before_a_break_in_the_file_get_their_results(pairs, tmp_path, processes):
+    (tmp_path / "cut.json").write_text(json.dumps([*pairs, *pairs], indent=1)[:-20])
+    with pytest.raises(factwash.InputError, match="not valid JSON"):
+        bench(tmp_path / "cut.json", out=tmp_path / "out.jsonl", workers=processes)
+    assert len(results_in(tmp_path / "out.jsonl")) == 9
+
+
+def test_a_model_that_will_not_load_is_no_fault_of_the_rows(pairs, tmp_path):
+    with pytest.raises(factwash.InputError, match=r"^Cannot load a model"):
+        factwash.bench(pairs, model=tmp_path, out=tmp_path / "out.jsonl")
+    assert not (tmp_path / "out.jsonl").exists()
+
+
+@pytest.mark.parametrize(
+    ("usable", "limit", "processes", "threads"),
+    [(2, "", 2, 1), (2, "", 3, 1), (4, "", 2, 2), (64, "", 2, 4), (4, "4", 2, 2), (8, "1", 2, 1)],
+)
+def test_workers_share_the_usable_cores(monkeypatch, usable, limit, processes, threads):
+    monkeypatch.setattr("os.cpu_count", lambda: 64)
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: set(range(usable)), raising=False)
+    monkeypatch.setenv("OMP_NUM_THREADS", limit)
+    assert workers._threads_each(processes) == threads
+
+
+def test_a_script_that_lacks_the_guard_for_workers_is_told_so(tmp_path):
+    (tmp_path / "unguarded.py").write_text("import factwash_spacy as f; f.bench([('a', 'b')], mode='rules', workers=2)")
+    done = subprocess.run([sys.executable, tmp_path / "unguarded.py"], capture_output=True, text=True)
+    assert 'under `if __name__ == "__main__":`' in done.stderr.splitlines()[-1]
