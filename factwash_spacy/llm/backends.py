@@ -22,6 +22,10 @@ class BackendError(Exception):
     """A backend gave no answer that can be used. The message says why, and ends a sentence."""
 
 
+class CannotTellError(BackendError):
+    """The backend did its work, and is unsure."""
+
+
 class Testimony(NamedTuple):
     hedged: bool
     attributed: bool
@@ -67,7 +71,7 @@ def ask_added(backend: AddedBackend, source: str, claim: str) -> Judgement:
         raise BackendError(f'"support" must be one of {", ".join(Support)}.')
     support = Support(answer["support"])
     if support is Support.CANNOT_TELL:
-        raise BackendError("it could not tell.")
+        raise CannotTellError("it could not tell.")
     quote = answer.get("evidence" if support is Support.SUPPORTED else "closest")
     return Judgement(support, _quoted(quote, source, "source"))
 

@@ -65,13 +65,14 @@ def _edits(drifts: Iterable[Drift], settings: Settings) -> Iterator[tuple[Place,
         elif drift.restatement and _is_self_contained(drift.restatement.sentence.text):
             sentence = drift.restatement.sentence
             repair = fix(drift.restatement.passage, " ".join(sentence.text.split()), **settings)
-            if repair.changed:
+            # The source's words would be live markup in the page.
+            if repair.changed and _is_self_contained(repair.text):
                 yield sentence, repair.text
 
 
 def _is_self_contained(written: str) -> bool:
     """Rewording a sentence would break markup that opens or closes outside it, or lose a link."""
-    return not re.search(r"[\[\]<>]", written) and written.count("`") % 2 == 0 and "*" not in written
+    return not re.search(r"[\[\]<>|]", written) and written.count("`") % 2 == 0 and "*" not in written
 
 
 def _apply(text: str, edits: Iterable[tuple[Place, str]]) -> str:

@@ -1,9 +1,8 @@
 """Asks an LLM backend about prose that describes code, within a cap on calls."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
-from factwash_spacy.llm.backends import AddedBackend, BackendError, Judgement, Support, ask_added
+from factwash_spacy.llm.backends import AddedBackend, BackendError, CannotTellError, Judgement, Support, ask_added
 from factwash_spacy.pages.declarations import Declaration
 from factwash_spacy.pages.report import Checked, Drift, Finding, Kind, Level, NotChecked
 from factwash_spacy.pages.sources import Sources
@@ -46,17 +45,12 @@ class Judge:
 
     def _ask(self, code: str, claim: str) -> Judgement | BackendError | None:
         """An honest "cannot tell" leaves a claim unchecked; any other refusal is a failure of the backend."""
-        answers: list[Mapping[str, Any] | None] = []
-
-        def backend(source: str, claim: str) -> Mapping[str, Any] | None:
-            answers.append(self._backend(source, claim))
-            return answers[0]
-
         try:
-            return ask_added(backend, code, claim)
+            return ask_added(self._backend, code, claim)
+        except CannotTellError:
+            return None
         except BackendError as error:
-            unsure = any(isinstance(one, Mapping) and one.get("support") == Support.CANNOT_TELL for one in answers)
-            return None if unsure else error
+            return error
 
     def _excerpt(self, declaration: Declaration) -> Excerpt:
         document = self._sources.by_name[declaration.place.path]

@@ -44,9 +44,10 @@ class Text(ABC):
 
     def line_span(self, line: int) -> tuple[int, int]:
         """The characters of a line, counted from 1, without its ending."""
-        start = self.line_starts[min(line, len(self.line_starts)) - 1]
-        ending = _LINE_END.search(self.text, start)
-        return start, ending.start() if ending else len(self.text)
+        if line >= len(self.line_starts):
+            return self.line_starts[-1], len(self.text)
+        start, following = self.line_starts[line - 1], self.line_starts[line]
+        return start, following - (2 if self.text.endswith("\r\n", start, following) else 1)
 
     def whole(self) -> Place:
         return self.place(0, len(self.text))

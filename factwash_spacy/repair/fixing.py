@@ -70,9 +70,13 @@ def fix(
 ) -> Repair:
     """Put back the speaker, doubt, condition, date or inputs that a memory lost, and gate the result."""
     require_callable(fixer, "fixer")
-    gate, said = Gate(**settings), as_source(source, date)
-    comparison = gate.align(said, as_text(memory, "memory"))
-    report = gate.compare(comparison)
+    gate = Gate(**settings)
+    comparison = gate.align(as_source(source, date), as_text(memory, "memory"))
+    return mend(gate, comparison, gate.compare(comparison), fixer)
+
+
+def mend(gate: Gate, comparison: Comparison, report: Report, fixer: Fixer | None = None) -> Repair:
+    """`fix`, for a caller who has the gate's report already."""
     flags = [flag for flag in report.flags if flag.name in _RESTORABLE]
     # Doubt added to a false claim could hide it from the gate, and would not make it true.
     if not flags or any(flag.severity is not Severity.WARN and flag.name not in _RESTORABLE for flag in report.flags):
@@ -82,7 +86,8 @@ def fix(
     drafts = [list(_drafts(comparison, fault, fixer, notes)) for fault in faults]
     if not all(drafts):
         return Repair(replace(report, notes=(*report.notes, *notes)), report)
-    passing = [attempt for attempt in _attempts(gate, said, report, faults, drafts) if attempt.verdict.passes]
+    attempts = _attempts(gate, comparison.source.source, report, faults, drafts)
+    passing = [attempt for attempt in attempts if attempt.verdict.passes]
     if report.verdict.passes:
         passing.insert(0, Repair(report, report))
     best = min(passing, key=lambda attempt: len(attempt.report.flags), default=Repair(report, report))

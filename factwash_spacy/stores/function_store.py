@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from typing import Any
 
 from factwash_spacy.errors import InputError
-from factwash_spacy.reading.source import DateLike, SourceLike, as_text
+from factwash_spacy.reading.source import DateLike, SourceLike
 from factwash_spacy.stores.decisions import Decision
-from factwash_spacy.stores.judging import evidence_from
+from factwash_spacy.stores.judging import evidence_from, text_to_store
 from factwash_spacy.stores.write_gate import Gated, Write, WriteGate
 
 _KIND = "function"
@@ -62,7 +62,7 @@ class GatedFunction(_GatedCallable):
     ) -> dict[str, Any]:
         """`results` holds what the function returned, and is empty if the write was blocked."""
         write = self._write(source, source_date, args, kwargs)
-        decision = self._gate.decide(write, as_text(text, "text to store"))
+        decision = self._gate.decide(write, text_to_store(text))
         with self._logged(write, decision) as answer:
             if not decision.blocked:
                 answer["results"].append(_finished(self.unwrapped(decision.text, *args, **kwargs)))
@@ -79,7 +79,7 @@ class GatedAsyncFunction(_GatedCallable):
         self, text: str, /, *args: Any, source: "SourceLike | None" = None, source_date: DateLike = None, **kwargs: Any
     ) -> dict[str, Any]:
         write = self._write(source, source_date, args, kwargs)
-        decision = await asyncio.to_thread(self._gate.decide, write, as_text(text, "text to store"))
+        decision = await asyncio.to_thread(self._gate.decide, write, text_to_store(text))
         with self._logged(write, decision) as answer:
             if not decision.blocked:
                 answer["results"].append(await self.unwrapped(decision.text, *args, **kwargs))

@@ -1,16 +1,18 @@
 """Decides on one text: keep it, mend it or block it. Nothing here writes."""
 
 import datetime
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple, Unpack
 
-import factwash_spacy as factwash
 from factwash_spacy.errors import InputError
 from factwash_spacy.gate import Gate, Settings
-from factwash_spacy.policy import IGNORE, parse_policy
-from factwash_spacy.reading.source import DateLike, SourceLike, as_date, plain_source
+from factwash_spacy.llm.backends import Witness, require_callable
+from factwash_spacy.llm.witnessing import hear_witness
+from factwash_spacy.policy import IGNORE
+from factwash_spacy.reading.source import DateLike, Source, SourceLike, as_date, as_source, as_text, plain_source
+from factwash_spacy.repair.fixing import mend
 from factwash_spacy.report import Flag, FlagName, Report, Severity, Verdict
 from factwash_spacy.stores.decisions import Action, Decision
 
@@ -39,48 +41,59 @@ def evidence_from(source: "SourceLike | None", date: DateLike = None, *, instruc
     return Evidence(source, as_date(date))
 
 
+def text_to_store(value: object) -> str:
+    """An oversized text is left for the check to refuse, so that it is quarantined, or stored in shadow mode."""
+    return value if isinstance(value, str) else as_text(value, "text to store")
+
+
 def _is_instruction(message: Mapping[str, Any]) -> bool:
     return str(message.get("role")).lower() in _INSTRUCTION_ROLES
 
 
 class Judge:
-    def __init__(self, fix: bool, witness: Callable[[str], Any] | None, **settings: Unpack[Settings]) -> None:
-        self._gate = Gate(**settings)
-        if witness is not None and not callable(witness):
-            raise TypeError(f"witness must be a function of one sentence, not {type(witness).__name__}.")
-        self._fix, self._witness, self._settings = fix, witness, settings
+    def __init__(self, fix: bool, witness: Witness | None, **settings: Unpack[Settings]) -> None:
+        require_callable(witness, "witness")
+        self._fix, self._witness = fix, witness
+        self._gate = gate = Gate(**settings)
+
+        def with_policy(overrides: Mapping[str, str]) -> Gate:
+            changed: Settings = {**settings, "patterns": gate.patterns, "policy": {**gate.policy, **overrides}}
+            return Gate(**changed)
+
+        self._allowing_additions = with_policy({FlagName.ADDED: Severity.WARN})
+        self._minding_only_standing = with_policy({name: IGNORE for name in FlagName if name not in _STANDING})
 
     def decide(self, text: str, evidence: Evidence) -> Decision:
         try:
             if evidence.source is not None:
-                return self._against_source(text, evidence.source, evidence)
+                return self._against_source(text, evidence)
             if evidence.replaces:
                 return self._against_old_text(text, evidence.replaces)
         except Exception as error:
             return Decision(Action.BLOCKED, text, reason=f"The gate failed: {error!r}")
         return Decision(Action.KEPT_UNCHECKED, text, reason="No source was given.")
 
-    def _against_source(self, text: str, source: SourceLike, evidence: Evidence) -> Decision:
-        lenient = self._with_policy({FlagName.ADDED: Severity.WARN})
-        settings = lenient if text in evidence.asides else self._settings
-        report = self._check(source, text, evidence.date, settings)
+    def _against_source(self, text: str, evidence: Evidence) -> Decision:
+        source = as_source(evidence.source, evidence.date)
+        gate = self._allowing_additions if text in evidence.asides else self._gate
+        report = self._check(gate, source, text)
         if evidence.replaces and self._only_carries_over(report, evidence.replaces):
-            settings = lenient
-            report = self._check(source, text, evidence.date, settings)
-        return self._act(report, source, evidence.date, settings)
+            gate = self._allowing_additions
+            report = self._check(gate, source, text)
+        return self._act(gate, source, report)
 
     def _only_carries_over(self, report: Report, old: str) -> bool:
         """Whether the claims that the source lacks were in the memory before this edit."""
         added = {flag.claim for flag in report.flags if flag.name is FlagName.ADDED and flag.severity != Severity.WARN}
         if not added:
             return False
-        before = self._check(old, report.memory, None, self._settings)
+        before = self._check(self._gate, as_source(old), report.memory)
         faulty = {flag.claim for flag in before.flags if flag.severity != Severity.WARN}
         return added <= {number for number, claim in enumerate(before.claims) if claim.checked} - faulty
 
     def _against_old_text(self, text: str, old: str) -> Decision:
         """Only lost standing counts. A reversal is a new claim, to which the old one's standing does not pass."""
-        report = self._check(old, text, None, self._settings)
+        report = self._check(self._gate, as_source(old), text)
         losses = [flag for flag in report.flags if flag.name in _STANDING]
         if report.claims and len(_claims_with(report, FlagName.ADDED)) == len(report.claims) and not losses:
             return Decision(Action.KEPT_UNCHECKED, text, reason="No source was given, and the text is new.")
@@ -93,8 +106,7 @@ class Judge:
             return Decision(
                 Action.BLOCKED, text, report, reason="It changes a claim and drops standing: give a source."
             )
-        others = {name: IGNORE for name in FlagName if name not in _STANDING}
-        decision = self._act(report, old, None, self._with_policy(others))
+        decision = self._act(self._minding_only_standing, as_source(old), report)
         return replace(decision, reason=decision.reason or "No source was given: compared with the text it replaces.")
 
     def _misquotes(self, loss: Flag, old: str) -> bool:
@@ -103,7 +115,7 @@ class Judge:
             return False
         return not self._gate.read(loss.memory_span.text).index.keys() <= self._gate.read(old).index.keys()
 
-    def _act(self, report: Report, source: SourceLike, date: DateLike, settings: Settings) -> Decision:
+    def _act(self, gate: Gate, source: Source, report: Report) -> Decision:
         text = report.memory
         if report.verdict is Verdict.UNCHECKABLE:
             return Decision(Action.KEPT_UNCHECKED, text, report, reason=next(iter(report.not_applied.values()), ""))
@@ -112,19 +124,16 @@ class Judge:
         if not self._fix:
             return Decision(Action.BLOCKED, text, report, reason="Repair is off.")
         try:
-            repair = factwash.fix(source, text, date=date, **settings)
+            # A repair is gated with no witness, so it has to mend what the witness lifted too.
+            repair = mend(gate, gate.align(source, text), replace(report, flags=report.flags + report.vetoed_flags))
         except Exception as error:
             return Decision(Action.BLOCKED, text, report, reason=f"The repair failed: {error!r}")
         if repair.verdict.passes:
             return Decision(Action.REWRITTEN, text, report, repair.report)
         return Decision(Action.BLOCKED, text, report, reason="No repair passed the gate.")
 
-    def _check(self, source: SourceLike, text: str, date: DateLike, settings: Settings) -> Report:
-        return factwash.check(source, text, self._witness, date=date, **settings)
-
-    def _with_policy(self, overrides: Mapping[FlagName, str]) -> Settings:
-        policy = parse_policy(self._settings.get("policy")) | {name.value: act for name, act in overrides.items()}
-        return {**self._settings, "policy": policy}
+    def _check(self, gate: Gate, source: Source, text: str) -> Report:
+        return hear_witness(gate, gate.compare(gate.align(source, as_text(text, "text to store"))), self._witness)
 
 
 def _claims_with(report: Report, name: FlagName) -> set[int | None]:

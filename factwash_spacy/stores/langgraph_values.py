@@ -6,6 +6,7 @@ from typing import Any
 from factwash_spacy.reading.passage import Passage, is_in
 
 _USUAL_FIELDS = frozenset({"content", "text", "memory", "fact"})
+_DESCRIBING_FIELDS = frozenset({"context", "source", "origin", "category", "tags", "metadata"})
 # Under any other key, a shorter string is taken for a name, a label or an id.
 _FEWEST_WORDS = 3
 _CLOCK_WORDS = frozenset({"at", "am", "pm", "utc", "gmt"})
@@ -14,7 +15,9 @@ _CLOCK_WORDS = frozenset({"at", "am", "pm", "utc", "gmt"})
 def edit_texts(value: Any, fields: Collection[str] | None, edit: Callable[[str], str], key: object = None) -> Any:
     """A copy of the value, with `edit` applied to each of its facts, at any depth."""
     if isinstance(value, Mapping):
-        return {name: edit_texts(inner, fields, edit, name) for name, inner in value.items()}
+        # All that lies under one of the user's fields belongs to it.
+        is_within = fields is not None and key in fields
+        return {name: edit_texts(inner, fields, edit, key if is_within else name) for name, inner in value.items()}
     if isinstance(value, list) or type(value) is tuple:
         items = [edit_texts(inner, fields, edit, key) for inner in value]
         return items if isinstance(value, list) else tuple(items)
@@ -29,7 +32,7 @@ def texts_in(value: Any, fields: Collection[str] | None) -> dict[str, str]:
 
 
 def side_texts(value: Any, fields: Collection[str] | None) -> frozenset[str]:
-    """The texts that only stand beside a content field, such as a note of where a memory came from."""
+    """The texts that only stand beside a memory, such as a note of where it came from."""
     return frozenset(texts_in(value, fields).keys() - _main_texts(value)) if fields is None else frozenset()
 
 
@@ -38,7 +41,8 @@ def _main_texts(value: Any) -> Iterator[str]:
         yield value
     elif isinstance(value, Mapping):
         contents = [inner for name, inner in value.items() if name in _USUAL_FIELDS and inner]
-        yield from _main_texts(contents or list(value.values()))
+        others = [inner for name, inner in value.items() if name not in _DESCRIBING_FIELDS]
+        yield from _main_texts(contents or others or list(value.values()))
     elif isinstance(value, list | tuple):
         for inner in value:
             yield from _main_texts(inner)

@@ -11,9 +11,9 @@ from typing import Any, Self
 
 from factwash_spacy.errors import InputError
 from factwash_spacy.mem0_offline import prevent_model_download
-from factwash_spacy.reading.source import SourceLike, as_text
+from factwash_spacy.reading.source import SourceLike
 from factwash_spacy.stores.decisions import Decision, stamp
-from factwash_spacy.stores.judging import evidence_from
+from factwash_spacy.stores.judging import evidence_from, text_to_store
 from factwash_spacy.stores.mem0_add import Addition, scope_of
 from factwash_spacy.stores.mem0_seam import require_seam
 from factwash_spacy.stores.write_gate import Gated, Write, WriteGate
@@ -50,7 +50,7 @@ class _GatedMem0(Gated):
         """None where there is no new text, or no such memory: mem0 deals with those."""
         if old is None or arguments.get("text") is None:
             return None
-        text = as_text(arguments["text"], "text to store")
+        text = text_to_store(arguments["text"])
         if source is None and text == old["memory"]:
             return None  # Judged against itself it would pass, and lose the verdict that it has.
         evidence = evidence_from(source)._replace(replaces=old["memory"])

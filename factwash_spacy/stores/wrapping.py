@@ -1,10 +1,11 @@
 """`wrap`."""
 
 import os
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from typing import Any, Unpack
 
 from factwash_spacy.gate import Settings
+from factwash_spacy.llm.backends import Witness
 from factwash_spacy.stores.decisions import DecisionLog, LogSetting
 from factwash_spacy.stores.judging import Judge
 from factwash_spacy.stores.quarantine import Quarantine
@@ -21,7 +22,7 @@ Extract the facts yourself, check each one first, and add it with infer=False:
 def wrap(
     store: Any,
     fix: bool = True,
-    witness: Callable[[str], Any] | None = None,
+    witness: Witness | None = None,
     *,
     shadow: bool = False,
     prevent: bool = False,

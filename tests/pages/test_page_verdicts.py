@@ -152,6 +152,13 @@ def test_a_fix_restores_doubt_spelling_and_links(check):
     assert fixed.text.endswith("See `lib.get_all()` in [the code](src/lib.py).\n")
 
 
+@pytest.mark.parametrize(("owner", "verdict"), [("the harbour board", "PASS"), ("<script>", "FAIL")])
+def test_a_fix_brings_no_markup_from_a_source_into_the_page(check, owner, verdict):
+    check("The north pier will reopen in June.\n", {"a.txt": f"The north pier will reopen in June if {owner} agrees."})
+    fixed = fix_page("page.md", ["src"], mode="rules")
+    assert (fixed.report.verdict, owner in fixed.text) == (verdict, verdict == "PASS")
+
+
 def test_a_fixed_figure_keeps_its_markup(check):
     check("The server keeps logs for **5** days.\n", {"a.txt": "The server keeps logs for 9 days."})
     assert fix_page("page.md", ["src"], mode="rules").text == "The server keeps logs for **9** days.\n"

@@ -12,9 +12,10 @@ def quarantine(tmp_path, monkeypatch):
 
 @pytest.fixture
 def broken(monkeypatch):
-    """Makes `check` or `fix` raise."""
+    """Makes the check or the fix raise."""
 
     def crash(*_, **__):
         raise RuntimeError("out of order")
 
-    return lambda name: monkeypatch.setattr(f"factwash_spacy.{name}", crash)
+    parts = {"check": "factwash_spacy.gate.Gate.compare", "fix": "factwash_spacy.stores.judging.mend"}
+    return lambda name: monkeypatch.setattr(parts[name], crash)

@@ -6,12 +6,15 @@ import logging
 import stat
 from dataclasses import replace
 from functools import partial
+from unittest.mock import patch
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import factwash_spacy as factwash
+from factwash_spacy.gate import Gate
+from factwash_spacy.policy import severity_of
 from factwash_spacy.stores.judging import Evidence, Judge
 
 wrap = partial(factwash.wrap, mode="rules")
@@ -70,14 +73,15 @@ def test_with_no_source_only_lost_standing_counts(old, new, action):
 
 @pytest.mark.parametrize(("old", "action"), [("User plays tennis.", "kept"), ("The office is in Lisbon.", "blocked")])
 def test_an_edit_may_carry_over_a_claim_that_its_source_lacks(monkeypatch, old, action):
-    rules = factwash.check
+    by_rules = Gate.compare
 
-    def check_as_full_mode_does(*args, policy=None, **settings):
+    def compare_as_full_mode_does(gate, comparison):
         """A claim on which the source is silent is ADDED."""
-        report = rules(*args, policy={"UNCHECKED_CLAIM": (policy or {}).get("ADDED", "reject")}, **settings)
-        return replace(report, flags=tuple(replace(flag, name=factwash.FlagName.ADDED) for flag in report.flags))
+        report = by_rules(gate, comparison)
+        added = {"name": factwash.FlagName.ADDED, "severity": severity_of(factwash.FlagName.ADDED, False, gate.policy)}
+        return replace(report, flags=tuple(replace(flag, **added) for flag in report.flags))
 
-    monkeypatch.setattr(factwash, "check", check_as_full_mode_does)
+    monkeypatch.setattr(Gate, "compare", compare_as_full_mode_does)
     evidence = Evidence("I collect rare stamps.", replaces=old)
     assert (
         Judge(False, None, mode="rules").decide("User plays tennis. User collects stamps.", evidence).action == action
@@ -96,6 +100,28 @@ def test_a_crash_quarantines_the_write(saved, quarantine, broken, part, reason):
 def test_an_oversized_source_quarantines_the_write(saved, quarantine):
     wrap(saved.append)(WASHED, source=[{"role": "user", "content": "a" * 1_000_001}])
     assert "over the limit" in quarantine.get(1).reason
+
+
+def test_an_oversized_text_is_quarantined_and_in_shadow_mode_stored(saved, quarantine):
+    text = "a" * 1_000_001
+    wrap(saved.append)(text, source=RUMOUR)
+    assert (saved, quarantine.get(1).memory) == ([], text)
+    wrap(saved.append, shadow=True)(text, source=RUMOUR)
+    assert saved == [text]
+
+
+def test_a_pattern_file_is_read_once(saved, tmp_path):
+    patterns = tmp_path / "patterns.jsonl"
+    patterns.write_text('{"label": "HEDGE", "pattern": "knock thrice"}')
+    save = wrap(saved.append, patterns=patterns)
+    patterns.unlink()
+    assert save(WASHED, source=f"Knock thrice {WASHED}")["factwash"][0]["action"] == "rewritten"
+
+
+def test_a_mended_write_is_checked_once_and_its_repair_once(saved):
+    with patch.object(Gate, "compare", autospec=True, side_effect=Gate.compare) as compare:
+        wrap(saved.append)(WASHED, source=RUMOUR)
+    assert [call.args[1].memory.text for call in compare.call_args_list] == [WASHED, *saved]
 
 
 def test_shadow_mode_changes_nothing_even_in_a_crash(saved, quarantine, broken):

@@ -122,7 +122,9 @@ def test_a_restore_never_overwrites_a_newer_value(store):
         ({"content": {"content": PLAIN}, "metadata": {"origin": "Mentioned during onboarding chat"}}, True),
         ({"content": PLAIN, "context": WASHED}, False),
         ({"content": "Penguins guard the vault.", "context": PLAIN}, False),
-        ({"summary": PLAIN, "context": "Penguins guard the vault."}, False),
+        ({"summary": PLAIN, "context": "Mentioned during onboarding chat"}, True),
+        ({"summary": PLAIN, "security": "Penguins guard the vault."}, False),
+        ({"context": "Penguins guard the vault."}, False),
     ],
 )
 def test_a_side_field_need_not_be_in_the_source(value, stored):
@@ -153,6 +155,13 @@ def test_only_new_text_in_the_chosen_fields_is_judged():
         store.put(SHELF, "k", {"note": WASHED, "extra": PLAIN})
         store.put(SHELF, "j", {"title": WASHED})
     assert [(entry["action"], entry["memory"]) for entry in log] == [("kept", PLAIN), ("kept_unchecked", "")]
+
+
+def test_a_chosen_field_is_judged_at_any_depth():
+    store = wrap(InMemoryStore(), fix=False, fields=["note"])
+    with store.source(RUMOUR) as log:
+        store.put(SHELF, "k", {"note": {"versions": [{"body": WASHED}]}})
+    assert (actions(log), values(store)) == (["blocked"], {})
 
 
 @pytest.mark.parametrize(("source", "left"), [(RUMOUR, ["old"]), (WASHED, ["new"])])
