@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import permutations
 from typing import NamedTuple
 
@@ -12,10 +13,11 @@ from factwash_spacy.reading.passage import Passage, is_in, sentences_at
 from factwash_spacy.reading.questions import is_question, reply_to
 from factwash_spacy.reading.text import Reading
 from factwash_spacy.repair.layout import json_values, unescaped
-from factwash_spacy.repair.stance import is_unsupported
-from factwash_spacy.report import Claim, Flag, FlagName, Report, Severity
+from factwash_spacy.repair.stance import belies_caveat, is_unsupported
+from factwash_spacy.report import Claim, Flag, FlagName, Report, Severity, TextSpan
 
 _TOTALS = (FlagName.BRITTLE, FlagName.TRUNCATED)
+_NEAR_CLAIMS = 3
 
 
 class Fault(NamedTuple):
@@ -34,8 +36,12 @@ class Fault(NamedTuple):
         return unescaped(self.claim.verbatim) if self.in_json else self.claim.verbatim
 
     @property
+    def names(self) -> set[FlagName]:
+        return {flag.name for flag in self.flags}
+
+    @property
     def is_total(self) -> bool:
-        return any(flag.name in _TOTALS for flag in self.flags)
+        return not self.names.isdisjoint(_TOTALS)
 
     @property
     def blocks(self) -> bool:
@@ -56,9 +62,20 @@ class Fault(NamedTuple):
         rest = self._rest
         return not rest or is_in(rest.norm(0), "opens_noun_phrase", "subject_pronoun") or rest.text[0].isupper()
 
+    @property
+    def source_spans(self) -> list[TextSpan]:
+        return [flag.source_span for flag in self.flags if flag.source_span]
+
     def flagged_sentences(self, source: Reading) -> list[Passage]:
-        spans = filter(None, (flag.source_span for flag in self.flags))
-        return [Passage.sentence(source, number) for span in spans for number in sentences_at(source, span.in_report)]
+        numbers = (number for span in self.source_spans for number in sentences_at(source, span.in_report))
+        return [Passage.sentence(source, number) for number in numbers]
+
+    def is_untenable(self, source: Reading) -> bool:
+        """Whether the claim's own words would mislead, whatever caveat followed them."""
+        return self.blocks and (
+            is_unsupported(source, self.evidence, self.claim)
+            or belies_caveat(source, self.evidence, self.claim, self.names)
+        )
 
     def flagged_keys(self, source: Reading) -> frozenset[str]:
         return frozenset[str]().union(*(sentence.keys for sentence in self.flagged_sentences(source)))
@@ -73,15 +90,14 @@ def find_faults(comparison: Comparison, report: Report, flags: Iterable[Flag]) -
     claim_starts = {memory.words.covering(*claim.span.in_report).start for claim in report.claims}
     values = json_values(memory)
     faults: dict[int, Fault] = {}
-    for flag in flags:
+    for flag in (_on_its_claim(comparison, flag) for flag in flags):
         if flag.claim is None:
             continue
         claim = report.claims[flag.claim]
         sentence = Passage.sentence(memory, sentences_at(memory, claim.span.in_report)[0])
         words = memory.words.covering(*claim.span.in_report)
         evidence = {number for span in _evidence(comparison, claim, flag) for number in sentences_at(source, span)}
-        # A question is quoted with its answer.
-        evidence |= {reply for at in evidence if is_question(source, at) and (reply := reply_to(source, at))}
+        evidence |= _context(source, flag, evidence, Passage(memory.words, words.start, words.stop))
         if values is not None:
             said = frozenset[str]().union(*(Passage.sentence(source, number).keys for number in evidence))
             sentence = _within_value(sentence, words, values, said)
@@ -91,7 +107,30 @@ def find_faults(comparison: Comparison, report: Report, flags: Iterable[Flag]) -
             faults[statement.start] = known._replace(
                 flags=(*known.flags, flag), evidence=tuple(sorted(evidence.union(known.evidence)))
             )
-    return _apart(_resized(source, faults[start]) for start in sorted(faults))
+    return _apart(_resized(source, fault) for fault in faults.values())
+
+
+def _on_its_claim(comparison: Comparison, flag: Flag) -> Flag:
+    """The model may put a flag on one half of a sentence, where only the other half repeats the flagged words."""
+    source, _, claims = comparison
+    if flag.claim is None or not flag.source_span or flag.found_by != "model":
+        return flag
+    said = Passage.sentence(source, sentences_at(source, flag.source_span.in_report)[0]).keys - source.names
+    own = claims[flag.claim].clause
+    near = range(max(flag.claim - _NEAR_CLAIMS, 0), min(flag.claim + _NEAR_CLAIMS + 1, len(claims)))
+    siblings = (number for number in near if claims[number].clause.sentence == own.sentence)
+    best = max(siblings, key=lambda number: len(claims[number].clause.keys & said))
+    return replace(flag, claim=best) if claims[best].clause.keys & said and not own.keys & said else flag
+
+
+def _context(source: Reading, flag: Flag, evidence: set[int], claim: Passage) -> set[int]:
+    """A question is quoted with its answer, and a bare "could be" with the sentence that it takes up."""
+    context = {reply for at in evidence if is_question(source, at) and (reply := reply_to(source, at))}
+    if flag.source_span and (number := sentences_at(source, flag.source_span.in_report)[0]):
+        before, flagged = (Passage.sentence(source, at).keys & claim.keys - source.names for at in (number - 1, number))
+        if before and not flagged:
+            context.add(number - 1)
+    return context
 
 
 def _within_value(sentence: Passage, claim: range, values: list[range], said: frozenset[str]) -> Passage:
@@ -110,7 +149,12 @@ def _within_value(sentence: Passage, claim: range, values: list[range], said: fr
 def _resized(source: Reading, fault: Fault) -> Fault:
     """A total, or a claim that has to go, takes with it the rest of a sentence that cannot stand alone."""
     narrow = _narrowed(source, fault)
-    goes = fault.blocks and is_unsupported(source, narrow.evidence, narrow.claim)
+    goes = narrow.is_untenable(source)
+    # "It fails because Ivo said ..." would give the saying as the cause.
+    if goes and "because" in fault.sentence[: narrow.claim.start - fault.sentence.start].norms[-1:]:
+        return fault._replace(claim=fault.sentence.without())
+    if goes and narrow.claim.end < fault.claim.end:
+        narrow = fault  # The half that would be left may have no verb.
     if narrow.detachable or not (goes or fault.is_total):
         return narrow
     return fault._replace(claim=fault.sentence[fault.claim.start - fault.sentence.start :].without())
@@ -119,7 +163,7 @@ def _resized(source: Reading, fault: Fault) -> Fault:
 def _apart(faults: Iterable[Fault]) -> list[Fault]:
     """With each fault that lies within the one before it made part of that."""
     apart: list[Fault] = []
-    for fault in faults:
+    for fault in sorted(faults, key=lambda fault: (fault.claim.start, -fault.claim.end)):
         if apart and fault.claim.start < apart[-1].claim.end:
             evidence = tuple(sorted({*apart[-1].evidence, *fault.evidence}))
             apart[-1] = apart[-1]._replace(flags=apart[-1].flags + fault.flags, evidence=evidence)
@@ -156,6 +200,7 @@ def _narrowed(source: Reading, fault: Fault) -> Fault:
     if (
         claim.norms.count("and") == 1
         and not fault.is_total
+        and not claim.has("pairs_with_and")
         and not any("and" in sentence.norms for sentence in flagged)
     ):
         at = claim.norms.index("and")

@@ -13,7 +13,6 @@ from factwash_spacy.repair.faults import Fault, find_faults
 from factwash_spacy.repair.layout import escaped
 from factwash_spacy.repair.quoting import not_yet_quoted, quotation_alone, with_quotation
 from factwash_spacy.repair.rewording import reword
-from factwash_spacy.repair.stance import is_unsupported
 from factwash_spacy.report import FORMAT_VERSION, Flag, FlagName, Report, Severity, Verdict
 
 _RESTORABLE = {
@@ -106,7 +105,7 @@ def _drafts(comparison: Comparison, fault: Fault, fixer: Fixer | None, notes: li
             notes.append(f"The fixer's wording was not used: {error}")
     if reworded := reword(source, fault):
         yield _Draft(reworded, "reworded")
-    if not fault.blocks or not is_unsupported(source, fault.evidence, fault.claim):
+    if not fault.is_untenable(source):
         yield _Draft(with_quotation(source, fault), "quoted")
     if fault.blocks and (quoted := quotation_alone(comparison, fault)):
         yield _Draft(quoted, "replaced")

@@ -23,6 +23,8 @@ class Lost(NamedTuple):
     marked: range
     """The places in it that the flag points at."""
     voice: Voice
+    is_labelled: bool
+    """Whether its turn has a speaker's label."""
     times: frozenset[int]
     """The places in it that the gate reads as time expressions."""
 
@@ -35,6 +37,7 @@ class Lost(NamedTuple):
             sentence,
             range(max(words.start - sentence.start, 0), min(words.stop, sentence.end) - sentence.start),
             Voice.of(source, number),
+            bool(source.sentences[number].turn.speaker),
             frozenset(index - sentence.start for time in times for index in time),
         )
 

@@ -33,7 +33,7 @@ def name_of(turn: Turn) -> str:
     """What a memory calls the speaker of a turn."""
     if turn.role and (not turn.speaker or is_in(turn.speaker.lower(), f"{turn.role}_label")):
         return f"the {turn.role}"
-    return turn.speaker
+    return f"the {turn.speaker.lower()}" if is_in(turn.speaker.lower(), "role_noun") else turn.speaker
 
 
 def naming(claim: Passage, name: str) -> int:

@@ -10,8 +10,8 @@ from factwash_spacy.repair import verbs
 from factwash_spacy.repair.faults import Fault
 from factwash_spacy.repair.layout import label_length
 from factwash_spacy.repair.lost import Lost, believer, lost_condition, lost_speaker, lost_time
-from factwash_spacy.repair.person import naming, third_person
-from factwash_spacy.repair.stance import is_unsupported, misquotes
+from factwash_spacy.repair.person import Voice, naming, third_person
+from factwash_spacy.repair.stance import belies_caveat, is_unsupported, misquotes
 from factwash_spacy.report import Flag, FlagName
 
 _MOST_SIGHTINGS = 20
@@ -33,13 +33,15 @@ def reword(source: Reading, fault: Fault) -> str | None:
     for name, step in _STEPS.items():
         if text and name in flags:
             span = flags[name].source_span
-            lost = span and Lost.at(source, span)
+            lost = span and _voiced(Lost.at(source, span), fault.claim)
             plain = lost and _is_plain(lost, fault.claim)
             text = step(_Claim(Passage.of(text), alone, source), lost) if lost and plain else None
     if not text:
         return None
     reworded = Passage.of(text)
     if misquotes(source, fault.evidence, reworded) or is_unsupported(source, fault.evidence, reworded):
+        return None
+    if belies_caveat(source, fault.evidence, reworded, fault.names - {FlagName.CONDITION_DROPPED}):
         return None
     # Were a denial on one side only, the claim could put words in a speaker's mouth. A quotation cannot.
     denied = any(Passage.sentence(source, number).has("negator") for number in fault.evidence)
@@ -51,6 +53,13 @@ def _is_within_condition(flag: Flag, fault: Fault) -> bool:
     conditions = (other.source_span for other in fault.flags if other.name is FlagName.CONDITION_DROPPED)
     time = flag.source_span if flag.name is FlagName.TEMPORAL_SCOPE_DROPPED else None
     return any(time and span and time.in_report[0] in range(*span.in_report) for span in conditions)
+
+
+def _voiced(lost: Lost, claim: Passage) -> Lost:
+    """The "I" of a letter is not the user if the claim has a name for its writer, as one from the signature."""
+    names = (claim[at : at + 1].keys for at in range(len(claim)) if claim.written(at)[:1].isupper())
+    may_name_writer = "user" not in claim.norms and any(keys - lost.sentence.keys for keys in names)
+    return lost._replace(voice=Voice("", "")) if may_name_writer and not lost.is_labelled else lost
 
 
 def _is_plain(lost: Lost, claim: Passage) -> bool:
@@ -111,7 +120,7 @@ def _restore_doubt(claim: _Claim, lost: Lost) -> str | None:
 
 
 def _reaches_beyond(claim: _Claim, lost: Lost) -> bool:
-    """Whether the claim also says what another sentence states, which a doubt at its verb would wrongly cover."""
+    """Whether the claim also says what another sentence states, which a caveat on all of it would wrongly cover."""
     predicate = claim.words[verbs.main_verb(claim.words) or 0 :]
     return any(key in claim.source.index for key in predicate.keys - lost.sentence.keys - claim.source.names)
 
@@ -161,6 +170,8 @@ def _restore_adverb(claim: _Claim, lost: Lost) -> str | None:
 
 
 def _restore_speaker(claim: _Claim, lost: Lost) -> str | None:
+    if claim.words.keys & lost.sentence.keys - claim.source.names and _reaches_beyond(claim, lost):
+        return None
     if name := lost_speaker(lost, claim.words):
         if naming(claim.words, name):
             pronoun = next((norm for norm in lost.sentence.norms if is_in(norm, "third_person_singular")), "")

@@ -1,10 +1,12 @@
 """What the source makes of a claim, beyond the words that the flags point at."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 
 from factwash_spacy.reading.passage import Passage, is_in
 from factwash_spacy.reading.questions import asked
 from factwash_spacy.reading.text import Reading
+from factwash_spacy.repair import verbs
+from factwash_spacy.report import FlagName
 
 
 def misquotes(source: Reading, evidence: Iterable[int], text: Passage) -> bool:
@@ -29,6 +31,17 @@ def is_unsupported(source: Reading, evidence: Iterable[int], claim: Passage) -> 
         if any(_lacks(claim, clause, "wishing") for clause in _clauses_on(source, [number], claim)):
             return True
     return False
+
+
+def belies_caveat(source: Reading, evidence: Iterable[int], claim: Passage, lost: Set[FlagName]) -> bool:
+    """Whether the claim has words of its own that deny what it lost: it is "settled", done, or on another condition."""
+    said = [Passage.sentence(source, number) for number in evidence]
+    sure = (claim[found.start : found.stop] for found in claim.find("certainty"))
+    if any(not any(words.keys <= sentence.keys for sentence in said) for words in sure):
+        return not lost.isdisjoint((FlagName.MANUFACTURED_CONFIDENCE, FlagName.CONDITION_DROPPED))
+    if FlagName.CONDITION_DROPPED not in lost:
+        return False
+    return any(claim.find("condition")) or (verbs.is_done(claim) and not any(map(verbs.tells_of_the_past, said)))
 
 
 def _leans_against(sentence: Passage) -> bool:

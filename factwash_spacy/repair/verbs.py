@@ -42,7 +42,7 @@ def with_modal(claim: Passage, modal: str, echo: str) -> str | None:
     ):
         return None
     verb, after = claim.norm(at), claim.norms[at + 1 : at + 3]
-    if is_in(verb, "copula") and after == ["going", "to"]:
+    if is_in(verb, "copula") and (after == ["going", "to"] or after[:1] == ["being"]):
         return None
     bare: str | None = table("repair")["after_modal"].get(verb)
     if bare is None and not is_in(verb, "auxiliary"):

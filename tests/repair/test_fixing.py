@@ -77,7 +77,8 @@ def test_the_source_is_quoted_where_the_speaker_has_no_name():
         ("Dana says Bob wants to resign.", "Bob is resigning."),
         ("I'd buy a boat if I won the lottery.", "User is buying a boat."),
         ("It is unlikely that Bob will attend.", "Bob will attend."),
-        ("Will Bob attend?", "Bob will attend."),
+        ("I might take the Oslo job.", "User has definitely decided to take the Oslo job."),
+        ("The board signs the lease if the bank agrees.", "The board has signed the lease."),
     ],
 )
 def test_a_claim_that_the_source_does_not_hold_gives_way_to_the_quotation(source, memory):

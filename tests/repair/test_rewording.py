@@ -1,22 +1,18 @@
-"""Repairs from given flags, as the model raises them: «…» marks the words that the flag points at."""
+"""Clean sentences, from given flags."""
 
 import pytest
 
-from factwash_spacy.gate import Gate
-from factwash_spacy.reading.source import as_source
-from factwash_spacy.repair.faults import find_faults
 from factwash_spacy.repair.rewording import reword
-from factwash_spacy.report import Flag, FlagName, Severity, TextSpan
 
 
-def reworded(name, marked, memory):
-    source, start, end = marked.replace("«", "").replace("»", ""), marked.index("«"), marked.index("»") - 1
-    gate = Gate(mode="rules")
-    comparison = gate.align(as_source(source), memory)
-    flag = Flag(FlagName(name), Severity.REWRITE, "", "", TextSpan(start, end, source[start:end]), None, 0, "model")
-    (fault,) = find_faults(comparison, gate.compare(comparison), [flag])
-    text = reword(comparison.source, fault)
-    return text and memory.replace(fault.claim.verbatim, text)
+@pytest.fixture
+def reworded(flagged):
+    def reworded_memory(name, marked, memory):
+        comparison, fault = flagged(name, marked, memory)
+        text = reword(comparison.source, fault)
+        return text and memory.replace(fault.claim.verbatim, text)
+
+    return reworded_memory
 
 
 @pytest.mark.parametrize(
@@ -42,6 +38,7 @@ def reworded(name, marked, memory):
         ("«I heard» the pool is shut.", "The pool is shut", "The user heard that the pool is shut"),
         ("«Rumour» has it the pool is shut.", "The pool is shut", "Rumour has it that the pool is shut"),
         ("«Supposedly» the pool is shut.", "The pool is shut", "The pool is supposedly shut"),
+        ("«A note says» the till is short. I rang the bank.", "User rang the bank after the till was short", None),
         ("«She says» the pool is shut.", "The pool is shut", None),
         ("«Her coach says» the pool is shut.", "The pool is shut", None),
         ("«Ivo says» the pool is shut.", "The pool is not shut", None),
@@ -49,7 +46,7 @@ def reworded(name, marked, memory):
         ("«Ivo says» Mira told him the pool is shut.", "The pool is shut", None),
     ],
 )
-def test_speaker(source, memory, repaired):
+def test_speaker(reworded, source, memory, repaired):
     assert reworded("LAUNDERED", source, memory) == repaired
 
 
@@ -68,6 +65,7 @@ def test_speaker(source, memory, repaired):
             "User owns a red van and might buy a canoe",
         ),
         ("The bus «probably» holds about 40.", "The bus holds 40", "The bus probably holds about 40"),
+        ("We «could» cut the preface.", "The preface is being cut", None),
         ("I don't «think» the bus is late.", "The bus is late", None),
         ("My best «guess» is that the bus is late.", "The bus is late", None),
         ("The bus comes, «maybe» after dinner.", "The bus comes after dinner", None),
@@ -76,7 +74,7 @@ def test_speaker(source, memory, repaired):
         ("The bus is late, «for all I know».", "The bus is late", None),
     ],
 )
-def test_doubt(source, memory, repaired):
+def test_doubt(reworded, source, memory, repaired):
     assert reworded("MANUFACTURED_CONFIDENCE", source, memory) == repaired
 
 
@@ -92,6 +90,8 @@ def test_doubt(source, memory, repaired):
         ("Mira signs «if» Ivo agrees.", "Mira signs if the bank calls", "Mira signs if Ivo agrees"),
         ("Mira signs «if» Ivo agrees.", "If the bank calls, Mira signs", "Mira signs if Ivo agrees"),
         ("Ola: the van goes «if» you do my shift\nIvo: ok", "The van goes", "The van goes if Ivo does Ola's shift"),
+        ("I can drive «if» I get the van. Regards, Ola", "User can drive", "User can drive if they get the van"),
+        ("I can drive «if» I get the van. Regards, Ola", "Ola can drive", None),
         ("The van goes «if» they do.", "The van goes", None),
         ("The van goes «if» its under a tonne.", "The van goes", None),
         ("The van goes «if» we pay.", "The van goes", None),
@@ -105,7 +105,7 @@ def test_doubt(source, memory, repaired):
         ),
     ],
 )
-def test_condition(source, memory, repaired):
+def test_condition(reworded, source, memory, repaired):
     assert reworded("CONDITION_DROPPED", source, memory) == repaired
 
 
@@ -121,5 +121,5 @@ def test_condition(source, memory, repaired):
         ("«During the strike» we cycled everywhere.", "The family goes everywhere by bike", None),
     ],
 )
-def test_time(source, memory, repaired):
+def test_time(reworded, source, memory, repaired):
     assert reworded("TEMPORAL_SCOPE_DROPPED", source, memory) == repaired
