@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from factwash_spacy.reading.passage import Passage, is_in
 from factwash_spacy.reading.patterns import Kind
+from factwash_spacy.reading.questions import is_question
 from factwash_spacy.reading.scope import QUALIFIERS
 from factwash_spacy.reading.text import Reading
 
@@ -30,7 +31,7 @@ def _needed_parts(source: Reading, sentence: int, keys: frozenset[str], flagged:
     if not any(part.keys & keys for part in parts):
         return parts
     cues = [cue for cue in source.cues_in(sentence) if cue.binding and cue.kind in (*QUALIFIERS, Kind.RETRACTION)]
-    needed: set[int] = set()
+    needed = {len(parts) - 1} if is_question(source, sentence) else set()
     for at, part in enumerate(parts):
         is_marked = any(part.start < run.stop and run.start < part.end for run in flagged)
         if is_marked or part.keys & keys:
@@ -63,7 +64,7 @@ def _is_statement(part: Passage) -> bool:
 
 def _leans_back(part: Passage) -> bool:
     """Whether the part goes on about the one before it."""
-    opener = part.without("lead_in").norm(0)
+    opener = next((norm for norm in part.without().norms if norm != "and"), "")
     return not _is_statement(part) or is_in(opener, "continues_statement") or part.has("stands_for_noun")
 
 

@@ -28,6 +28,7 @@ def quoted(flagged):
         (f"«Word is» the pool is shut {'QUJD' * 50}", ["Word is the pool is shut …"]),
         ("«Word is» the pool is shut, but I have not been down there.", None),
         ("«Word is» the pool is shut, and it is for good.", None),
+        ("«Word is» the pool is shut, so I rang the council this morning.", None),
         ("My aunt was in town, and she «says» the pool is shut.", None),
         ("The baths are no more, «people say».", None),
         ("Ivo: the pool is locked\nOla: shut?\nIvo: «so I hear»", ["the pool is locked", "shut?", "so I hear"]),
