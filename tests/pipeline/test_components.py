@@ -122,9 +122,18 @@ def test_a_trained_pipelines_annotations_are_left_alone():
     assert run(nlp)._.factwash_verdict == "REWRITE"
 
 
-def test_pair_keeps_the_text_of_a_memory_with_long_runs_of_symbols():
-    memory = f"Alice is an admin. {'=' * 20_000} Done."
-    assert factwash.pair(pipeline(), SOURCE, memory).text == memory
+@pytest.mark.parametrize("affix", ["=", "_", "'s", "😀"])
+def test_pair_gives_the_tokenizer_a_long_run_of_affixes_in_pieces(affix, monkeypatch):
+    nlp, memory = pipeline(), f"Alice is an admin. {affix * 20_000} Done."
+    lengths, make_doc = [], nlp.make_doc
+    monkeypatch.setattr(nlp, "make_doc", lambda text: lengths.append(len(text)) or make_doc(text))
+    assert factwash.pair(nlp, SOURCE, memory).text == memory
+    assert max(lengths) < 200
+
+
+def test_pair_tokenises_other_text_as_the_pipeline_does():
+    nlp, memory = pipeline(), f"See https://example.org/{'a_long/path-' * 30} (it's Ann's)."
+    assert [token.text for token in factwash.pair(nlp, SOURCE, memory)] == [token.text for token in nlp(memory)]
 
 
 @pytest.mark.parametrize(
