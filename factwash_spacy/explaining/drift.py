@@ -66,9 +66,9 @@ class Drift:
 
     def render(self) -> str:
         """A page of HTML that shows the chain hop by hop."""
-        from factwash_spacy.explaining.drift_view import render_drift
+        from factwash_spacy.display.html import fill
 
-        return render_drift(self)
+        return fill("drift.html", drift=self)
 
     def _repr_html_(self) -> str:
         return self.render()

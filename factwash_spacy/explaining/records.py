@@ -14,12 +14,14 @@ from factwash_spacy.explaining.record_format import Record, is_empty
 from factwash_spacy.explaining.record_format import parse_record as parse_record
 from factwash_spacy.gate import Gate, Settings
 from factwash_spacy.policy import IGNORE
+from factwash_spacy.reading.clauses import Clause
 from factwash_spacy.reading.passage import Passage
 from factwash_spacy.reading.patterns import Kind
 from factwash_spacy.reading.questions import asked, is_question, reply_to, yes_or_no
 from factwash_spacy.reading.scope import scoped_cues
 from factwash_spacy.reading.source import DateLike, Source, SourceLike, as_source, as_text
 from factwash_spacy.reading.text import Reading
+from factwash_spacy.reading.vocabulary import word_class
 from factwash_spacy.repair.fixing import fix
 from factwash_spacy.repair.lost import Lost, believer, lost_speaker, lost_time
 from factwash_spacy.report import FORMAT_VERSION, Flag, FlagName, Report, Severity, Verdict
@@ -195,10 +197,23 @@ def _times(comparison: Comparison, report: Report) -> Iterator[Finding]:
     source = comparison.source
     for number, claim in enumerate(comparison.claims):
         for clause in claim.sources[:1]:
-            for cue in source.cues_in(clause.sentence):
-                if cue.kind is Kind.TEMPORAL and cue.tagged and clause.start <= cue.start < clause.end:
-                    said = source.offsets(cue.start, cue.end)
-                    yield Finding(FlagName.TEMPORAL_SCOPE_DROPPED, number, said, report.claims[number].span.in_report)
+            for start, end in _moments(source, clause):
+                said = source.offsets(start, end)
+                yield Finding(FlagName.TEMPORAL_SCOPE_DROPPED, number, said, report.claims[number].span.in_report)
+
+
+def _moments(source: Reading, clause: Clause) -> Iterator[tuple[int, int]]:
+    """Runs of time words, such as "two weeks ago". A bare length, such as "30 days" or "nights", dates nothing."""
+    runs: list[tuple[int, int]] = []
+    for cue in source.cues_in(clause.sentence):
+        if cue.kind is Kind.TEMPORAL and cue.tagged and clause.start <= cue.start < clause.end:
+            runs.append((runs.pop()[0] if runs and runs[-1][1] == cue.start else cue.start, cue.end))
+    lemmas = source.words.lemmas
+    for start, end in runs:
+        *count, unit = lemmas[start:end]
+        is_length = unit in word_class("timex_unit") and word_class("timex_count").issuperset(count)
+        if not is_length or (start and lemmas[start - 1] in word_class("timex_preposition")):
+            yield start, end
 
 
 def _standing(comparison: Comparison, flag: Flag) -> _Standing:

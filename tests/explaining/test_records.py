@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from factwash_spacy import check_record, parse_record, to_record
+from factwash_spacy.gate import Gate
 
 NOTES = (
     "Dana says the vendor is bankrupt. The van is probably sold. The office has 40 desks. Bob is on call until Friday. "
@@ -123,6 +124,22 @@ def test_a_speaker_who_is_unsure_of_a_report_is_not_its_source():
 def test_to_record_falls_back_on_the_speaker_and_the_day():
     record = to_record("Alice: I am vegetarian.", "Alice is vegetarian.", date="2026-03-02", mode="rules")
     assert (record["SOURCE"], record["AS_OF"]) == ("Alice", "2026-03-02")
+
+
+@pytest.mark.parametrize(
+    ("time", "as_of"),
+    [("two weeks ago", "two weeks ago"), ("in three weeks", "in three weeks"), ("30 days", "unspecified")],
+)
+def test_a_length_of_time_does_not_date_a_record(time, as_of):
+    assert to_record(f"We kept the logs {time}.", f"The logs were kept {time}.", mode="rules")["AS_OF"] == as_of
+
+
+@pytest.mark.parametrize("memory", ["The vendor is bankrupt.", "Ann moved house in 2019."])
+def test_a_record_that_needs_no_repair_is_shown_to_the_model_once(memory, monkeypatch):
+    modes, compare = [], Gate(mode="rules").compare
+    monkeypatch.setattr(Gate, "compare", lambda gate, texts: modes.append(gate.mode) or compare(texts))
+    to_record(f"{NOTES} Ann moved house in 2019.", memory)
+    assert modes.count("full") == 1
 
 
 def test_the_command(factwash):
