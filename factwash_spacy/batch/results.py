@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO, Any, cast
 
 from factwash_spacy.batch.rows import Row
-from factwash_spacy.batch.scoring import FORMAT_VERSION, Result, Scored
+from factwash_spacy.batch.scoring import FORMAT_VERSION, Result, Scored, release_and_digest
 from factwash_spacy.errors import InputError
 from factwash_spacy.reading.source import storable
 
@@ -80,7 +80,8 @@ class ResultFile:
         with self._path.open("rb") as file:
             for results in self._finished(file):
                 row = next(rows, None)
-                if row is None or fingerprint(row) != results[0]["fingerprint"]:
+                _, digest = release_and_digest(str(results[0]["fingerprint"]))
+                if row is None or release_and_digest(fingerprint(row))[1] != digest:
                     raise self._refusal(f"the results of other rows or settings, from {results[0]['place']} on")
                 self._sound_bytes = file.tell()
                 yield row, results
@@ -112,7 +113,7 @@ class ResultFile:
                     yield results
                     results = []
         except (ValueError, KeyError, TypeError, csv.Error) as error:
-            raise self._refusal("results that are damaged, or from another release") from error
+            raise self._refusal("results that are damaged, or from a later release") from error
 
     def _refusal(self, content: str) -> InputError:
         return InputError(f"{self._path} holds {content}. Choose another file, or pass --overwrite.")

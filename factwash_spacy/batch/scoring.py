@@ -12,6 +12,8 @@ from factwash_spacy.errors import InputError
 from factwash_spacy.gate import Gate, Settings
 
 FORMAT_VERSION = 1
+# It wrote bare digests, with its number hashed into them.
+_FIRST_RELEASE = "0.1.0"
 
 
 class Unscored(StrEnum):
@@ -48,16 +50,21 @@ def portable(settings: Settings) -> Settings:
 
 
 def fingerprinter(settings: Settings) -> Callable[[Row], str]:
-    """A row's fingerprint changes with whatever could change its results."""
-    run = hashlib.blake2b(json.dumps([__version__, settings], sort_keys=True).encode(), digest_size=8)
+    """A row's fingerprint is the release, and a digest of whatever else could change its results."""
+    run = hashlib.blake2b(json.dumps([_FIRST_RELEASE, settings], sort_keys=True).encode(), digest_size=8)
 
     def fingerprint(row: Row) -> str:
         given: Any = row.adapter or (row.memories, row.fault)
         digest = run.copy()
         digest.update(ascii((row.place, row.id, row.source, row.date, given)).encode())
-        return digest.hexdigest()
+        return f"{__version__}:{digest.hexdigest()}"
 
     return fingerprint
+
+
+def release_and_digest(fingerprint: str) -> tuple[str, str]:
+    release, _, digest = fingerprint.rpartition(":")
+    return release or _FIRST_RELEASE, digest
 
 
 def score_batch(rows: Iterable[Row], settings: Settings) -> list[list[Result]]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from factwash_spacy import __version__
-from factwash_spacy.batch.scoring import FORMAT_VERSION, Result, Unscored
+from factwash_spacy.batch.scoring import FORMAT_VERSION, Result, Unscored, release_and_digest
 from factwash_spacy.intervals import wilson_interval
 from factwash_spacy.report import FlagName, Verdict
 
@@ -15,6 +15,7 @@ CAVEATS = (
     "Uncheckable writes, abstentions and errors stand beside the rate, and are never in it.",
     "The intervals take the writes to be independent, so they are too narrow if many share a source.",
 )
+_OTHER_RELEASE = "Rows that another release scored were kept as they stood. Pass --overwrite to score them again."
 _FAULTS_KEPT = 100
 _COUNTS = ("n_sources", "n_writes", "checkable", "uncheckable", "laundering_count", "abstentions")
 
@@ -37,7 +38,8 @@ class Share(NamedTuple):
 class Summary:
     stimuli_id: str | None
     mode: str
-    gate_version: str = __version__
+    releases: list[str] = field(default_factory=list)
+    """Those that scored the rows, in order. A resumed run can hold the results of earlier ones."""
     n_sources: int = 0
     """Rows that could be read and that the store, if there is one, answered."""
     abstentions: int = 0
@@ -52,6 +54,8 @@ class Summary:
     def add(self, results: list[Result]) -> None:
         """Count the results of one row."""
         first = results[0]
+        if (release := release_and_digest(first["fingerprint"])[0]) not in self.releases:
+            self.releases.append(release)
         if first["error"]:
             self.bad_rows += first["verdict"] == Unscored.BAD_ROW
             self.adapter_errors += first["verdict"] == Unscored.ADAPTER_ERROR
@@ -66,6 +70,10 @@ class Summary:
             self.verdicts[result["verdict"]] += 1
             if result["flags"] and result["verdict"] != Verdict.UNCHECKABLE:
                 self.mechanisms.update(set(result["flags"]))
+
+    @property
+    def gate_version(self) -> str:
+        return " and ".join(self.releases) or __version__
 
     @property
     def n_writes(self) -> int:
@@ -118,7 +126,7 @@ class Summary:
 
     @property
     def caveats(self) -> tuple[str, ...]:
-        return CAVEATS
+        return CAVEATS if self.gate_version == __version__ else (_OTHER_RELEASE, *CAVEATS)
 
     def to_dict(self) -> dict[str, Any]:
         shares = {**self.shares, **self.mechanism_shares}
