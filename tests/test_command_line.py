@@ -64,6 +64,18 @@ def test_broken_chat_messages_are_refused_and_not_read_as_prose(check, source):
     assert check("Alice is an admin.", source=source) == 65
 
 
+def test_text_given_in_place_of_a_file_gets_the_cure(check, capsys):
+    assert check("", "--memory", "Alice is an admin. " * 30) == 65
+    assert "pipe it in" in capsys.readouterr().err
+
+
+def test_help_lists_every_command_and_a_wrong_call_names_its_own(capsys):
+    assert (run([]), run(["drift", "--nope"])) == (0, 64)
+    printed = capsys.readouterr()
+    assert all(name in printed.out for name in ("check", "drift", "bench", "serve", "quarantine"))
+    assert "See factwash drift --help" in printed.err
+
+
 def test_a_dash_is_standard_input(check, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"Alice is an admin.")))
     assert check("", "--memory", "-", "--policy", "LAUNDERED=reject") == 2

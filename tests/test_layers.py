@@ -10,7 +10,7 @@ LAYERS = [
     {"errors", "intervals", "processes"},
     {"files", "report", "mem0_offline"},
     {"reading", "policy"},
-    {"comparing"},
+    {"comparing", "serialised"},
     {"model", "reporting"},
     {"gate"},
     {"llm", "pipeline"},

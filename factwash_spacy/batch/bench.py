@@ -95,9 +95,11 @@ def bench(
     *,
     stimuli_id: str | None = None,
     columns: Mapping[str, str] | None = None,
+    day_first: bool | None = None,
     out: PathName | None = None,
     overwrite: bool = False,
     html: PathName | None = None,
+    html_limit: int = HTML_LIMIT,
     workers: int = 1,
     ray: bool = False,
     **settings: Unpack[Settings],
@@ -108,16 +110,13 @@ def bench(
             f"pairs must be a path or an iterable of pairs, not {type(pairs).__name__}. "
             'For a DataFrame, pass df.to_dict("records").'
         )
-    given = dict(columns or {})
-    names = Columns(
-        given.pop("source", "source"), given.pop("memory", "memory"), given.pop("id", None), given.pop("date", None)
-    )
-    if given:
-        raise InputError(f"columns has the key {next(iter(given))!r}. Its keys are source, memory, id and date.")
+    if unknown := [key for key in columns or () if key not in ("source", "memory", "id", "date")]:
+        raise InputError(f"columns has the key {unknown[0]!r}. Its keys are source, memory, id and date.")
+    names = Columns(**(columns or {}), day_first=day_first)
     if isinstance(pairs, str | PathLike):
         stimuli_id = stimuli_id or Path(pairs).name
     results, page = (None if name is None else Path(name) for name in (out, html))
-    run = Run(settings, stimuli_id, results, overwrite, page, workers=workers, ray=ray)
+    run = Run(settings, stimuli_id, results, overwrite, page, html_limit, workers, ray)
     if not isinstance(pairs, str | PathLike):
         run.refuse_to_replace()
         return run.score(rows_from(numbered(pairs), names))

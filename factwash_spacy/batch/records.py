@@ -6,6 +6,7 @@ import re
 import shutil
 import sys
 import tempfile
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache, partial
@@ -41,10 +42,6 @@ class Wanted(NamedTuple):
     cure: str
     plain_lines: bool = False
     """Whether a .txt file holds one record a line."""
-
-    def found_in(self, cells: Iterable[str]) -> bool:
-        names = set(map(column_key, cells))
-        return all(names.intersection(map(column_key, group)) for group in self.groups)
 
 
 @lru_cache(maxsize=1024)
@@ -125,12 +122,20 @@ def _text_records(lines: Iterator[str], name: str, wanted: Wanted) -> Iterator[R
     elif filled[0][0] in "[{" and suffix not in TABLE_SUFFIXES:
         goes_on = filled[0][-1] in ("[{" if suffix in _LINES_SUFFIXES else "[{,")
         whole = len(filled) == 1 or goes_on or (filled[0][0] == "[" and len(head[0]) == _LONGEST_LINE)
-        yield from _json_document(lines, name, is_array=filled[0][0] == "[") if whole else _json_lines(lines)
+        yield from _json_document(lines, name, wanted, is_array=filled[0][0] == "[") if whole else _json_lines(lines)
     elif suffix in JSON_SUFFIXES:
         yield from _json_lines(lines)
     else:
-        for number, row, fault in table_rows(lines, wanted.found_in, f"{name} {wanted.cure}"):
+        for number, row, fault in table_rows(lines, partial(_is_header, name, wanted), f"{name} {wanted.cure}"):
             yield Record(f"line {number}", row, fault or _undecoded("".join(row.values())))
+
+
+def _is_header(name: str, wanted: Wanted, cells: list[str]) -> bool:
+    counts = Counter(map(column_key, cells))
+    found = [[column for column in group if counts[column_key(column)]] for group in wanted.groups]
+    if all(found) and (twice := [column for column in chain(*found) if counts[column_key(column)] > 1]):
+        raise InputError(f"{name} has more than one column named {twice[0]!r}. Rename all but the one to read.")
+    return all(found)
 
 
 def _undecoded(text: str) -> str:
@@ -151,22 +156,22 @@ def _json_lines(lines: Iterator[str]) -> Iterator[Record]:
                 yield Record(place, None, f"It is not JSON ({getattr(error, 'msg', error)}). Mend or remove it.")
 
 
-def _json_document(lines: Iterator[str], name: str, *, is_array: bool) -> Iterator[Record]:
+def _json_document(lines: Iterator[str], name: str, wanted: Wanted, *, is_array: bool) -> Iterator[Record]:
     try:
         if is_array:
             chunks = (line.encode(errors="replace") for line in lines)
             yield from numbered(ijson.items(ijson.from_iter(chunks), "item"))
         else:
-            yield from numbered(_unwrapped(json.loads("".join(lines))))
+            yield from numbered(_unwrapped(json.loads("".join(lines)), wanted))
     except (ijson.JSONError, json.JSONDecodeError, RecursionError) as error:
         cause = " ".join(str(error).split())
         raise InputError(f"{name} is not valid JSON ({cause}). Mend it, or write one record a line.") from error
 
 
-def _unwrapped(document: dict[str, Any]) -> list[Any]:
+def _unwrapped(document: dict[str, Any], wanted: Wanted) -> list[Any]:
     """An export often holds its records under one key."""
-    key = column_name(document, _WRAPPERS)
-    is_record = column_name(document, ["source", "memory", "messages"])
+    key = column_name(document, [*_WRAPPERS, *(document if len(document) == 1 else ())])
+    is_record = column_name(document, ["source", "memory", "messages", wanted.groups[0][0]])
     return document[key] if isinstance(document.get(key), list) and not is_record else [document]
 
 

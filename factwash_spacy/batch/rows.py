@@ -1,7 +1,7 @@
 """Records as the rows that a bench scores: a source, and the memories that were written from it."""
 
 import datetime
-import json
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,6 +12,11 @@ from dateutil import parser
 from factwash_spacy.batch.records import Record, Wanted, column_name
 from factwash_spacy.errors import InputError
 from factwash_spacy.reading.source import as_text, plain_source
+from factwash_spacy.serialised import source_from, texts_from
+
+_NAME_THEM = "Name yours with --source-column, --memory-column, --id-column and --date-column."
+# Seconds or milliseconds since 1970, for the years 2001 to 2033.
+_UNIX_TIME = re.compile(r"(1[0-9]{9})(?:[0-9]{3})?(?:\.[0-9]+)?")
 
 
 class Row(NamedTuple):
@@ -45,9 +50,6 @@ class Columns:
         return Wanted(tuple((name,) for name in names), cure, plain_lines=self.memory is None)
 
 
-_NAME_THEM = "Name yours with --source-column, --memory-column, --id-column and --date-column."
-
-
 def rows_from(records: Iterable[Record], columns: Columns, adapter: str = "") -> Iterator[Row]:
     for place, value, fault in records:
         if fault:
@@ -75,6 +77,8 @@ def read_date(value: object, day_first: bool | None = None) -> datetime.date | N
     if _is_blank(value):
         return None
     text = str(value).strip()
+    if unix_time := _UNIX_TIME.fullmatch(text):
+        return datetime.datetime.fromtimestamp(int(unix_time[1]), datetime.UTC).date()
     with suppress(ValueError):
         return datetime.datetime.fromisoformat(text).date()
     orders = [False] if text[:4].isdigit() else [True, False] if day_first is None else [day_first]
@@ -126,14 +130,11 @@ def _is_blank(value: object) -> bool:
 
 def _source(value: object) -> str | list[dict[str, Any]]:
     if isinstance(value, str):
-        # A table can hold chat messages only as JSON in a cell.
-        if value.startswith("[") and '"role"' in value:
-            with suppress(ValueError, TypeError, RecursionError):
-                return plain_source(json.loads(value))
-        return as_text(value, "source")
+        source = source_from(value)
+        return as_text(source, "source") if isinstance(source, str) else source
     return "" if _is_blank(value) else plain_source(value)
 
 
 def _memories(value: object) -> tuple[str, ...]:
-    memories = value if isinstance(value, list | tuple) else [value]
+    memories = texts_from(value) if isinstance(value, str) else value if isinstance(value, list | tuple) else [value]
     return tuple(as_text(memory, "memory") for memory in memories if not _is_blank(memory))

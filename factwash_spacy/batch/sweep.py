@@ -49,12 +49,13 @@ class Skipped(NamedTuple):
 class Sweep:
     def __init__(self, gate: Gate, column: str | None) -> None:
         self._gate = gate
+        self._read: set[Path] = set()
         self._fields = (column,) if column else _TEXT_FIELDS
         self._cure = f"{' or '.join(map(repr, self._fields[:3]))}. Name the text's column with --memory-column."
 
     def through(self, names: Iterable[str]) -> Iterator[Scanned | Skipped]:
         """Files and folders, with - for standard input. A file named outright is read whatever its suffix."""
-        names = list(dict.fromkeys(names))
+        names = list(names)
         if missing := [name for name in names if name != "-" and not Path(name).exists()]:
             raise InputError(f"Cannot read {missing[0]}: there is no such file or folder.")
         for name in names:
@@ -77,6 +78,10 @@ class Sweep:
         yield from (Skipped(error.filename, "", f"{error.strerror}.") for error in unreadable)
 
     def _file(self, name: str) -> Iterator[Scanned | Skipped]:
+        # Paths can overlap, and a finding counted twice could trip a threshold.
+        if (path := Path(name).resolve()) in self._read:
+            return
+        self._read.add(path)
         try:
             with open_input(name) as file:
                 piped_export = name == "-" and file.peek(4).lstrip().startswith((b"{", b"[{", b'["', b"[\n", b"PAR1"))

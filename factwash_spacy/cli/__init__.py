@@ -50,11 +50,12 @@ def run(arguments: list[str]) -> int:
     except MissingExtraError as error:
         return _fail(error, _UNAVAILABLE)
     except OSError as error:
-        return _fail(error, _IO_ERROR)
+        return _fail(f"Cannot use {error.filename}: {error.strerror}." if error.filename else error, _IO_ERROR)
     except Exception as error:
         # Typer exports no base class for the errors of a wrong call.
         if hasattr(error, "format_message"):
-            return _fail(f"{error.format_message()} See factwash --help.", _USAGE)
+            command = f"factwash {arguments[0]}" if arguments[0] in _COMMANDS else "factwash"
+            return _fail(f"{error.format_message()} See {command} --help.", _USAGE)
         traceback.print_exc()
         return _CRASH
 

@@ -30,7 +30,7 @@ _input, _output, _scale = (partial(_option, panel) for panel in ("Input", "Outpu
 
 def command(
     file: Annotated[
-        str | None, typer.Argument(metavar="[FILE]", help="JSON Lines, JSON, CSV, TSV or Parquet. - is standard input.")
+        str | None, typer.Argument(metavar="FILE", help="JSON Lines, JSON, CSV, TSV or Parquet. - is standard input.")
     ] = None,
     source_column: Annotated[str, _input("NAME", "The column of what was said.")] = "source",
     memory_column: Annotated[str, _input("NAME", "The column of what was stored.")] = "memory",

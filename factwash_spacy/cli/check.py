@@ -23,9 +23,10 @@ def command(
     from factwash_spacy.cli.print_changes import print_repair
     from factwash_spacy.display.terminal import print_report
     from factwash_spacy.report import Report
+    from factwash_spacy.serialised import source_from
 
     text, stored = options.read_inputs(source, memory)
-    said, settings = options.source_from(text), options.settings_from(mode, patterns, policy, model)
+    said, settings = source_from(text), options.settings_from(mode, patterns, policy, model)
     result = fix(said, stored, date=date, **settings) if repair else check(said, stored, date=date, **settings)
     if as_json:
         options.print_json(result.to_dict())

@@ -22,12 +22,13 @@ def command(
     """Trace what a chain of rewrites lost to its hop. Exits 0 (PRESERVED), 1 (DRIFTED) or 3 (UNCHECKABLE)."""
     from factwash_spacy import drift
     from factwash_spacy.cli.print_changes import print_drift
+    from factwash_spacy.serialised import source_from
 
     origin, *rewrites = options.read_inputs(*files)
     if html and html.exists() and any(html.samefile(name) for name in files if name != "-"):
         raise InputError(f"--html would overwrite the version {html}. Name another file.")
     settings = options.settings_from(mode, patterns, policy, model)
-    chain = drift([options.source_from(origin), *rewrites], date=date, **settings)
+    chain = drift([source_from(origin), *rewrites], date=date, **settings)
     if html:
         html.write_text(chain.render(), encoding="utf-8")
     if as_json:

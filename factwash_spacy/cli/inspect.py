@@ -22,10 +22,11 @@ def command(
     """List what changed between a source and its rewrite. Exits 0 (PRESERVED), 1 (DRIFTED) or 3 (UNCHECKABLE)."""
     from factwash_spacy import inspect
     from factwash_spacy.cli.print_changes import print_inspection
+    from factwash_spacy.serialised import source_from
 
     said, written = options.read_inputs(source, output)
     settings = options.settings_from(mode, patterns, policy, model)
-    inspection = inspect(options.source_from(said), written, date=date, **settings)
+    inspection = inspect(source_from(said), written, date=date, **settings)
     if as_json:
         options.print_json(inspection.to_dict())
     else:

@@ -1,7 +1,7 @@
 """The options, input and exit codes that the commands share."""
 
 import json
-import re
+import os
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -14,12 +14,9 @@ from factwash_spacy.files import decode, read_text
 
 if TYPE_CHECKING:
     from factwash_spacy.gate import Settings
-    from factwash_spacy.reading.source import SourceLike
 
 EXIT_CODES = {"PASS": 0, "PASS_WITH_FLAGS": 0, "REWRITE": 1, "REJECT": 2, "UNCHECKABLE": 3}
 EXIT_CODES |= {"PRESERVED": 0, "DRIFTED": 1, "MALFORMED": 2}
-# Read as prose, broken JSON would lose its speakers and could pass.
-_LOOKS_LIKE_MESSAGES = re.compile(r"""\A(?:\s*(?:```|//|#).*\n){0,3}\s*[\[{][\s\S]{0,2000}?["']role["']\s*:""")
 
 
 class Mode(StrEnum):
@@ -54,29 +51,16 @@ def read_inputs(*names: str) -> list[str]:
     """The text of each file, with - for standard input."""
     if names.count("-") > 1:
         raise InputError("Only one input can be - (standard input). Give a file for the others.")
-    return [
-        decode(sys.stdin.buffer.read(), "Standard input") if name == "-" else read_text(Path(name)) for name in names
-    ]
+    return [_read_input(name) for name in names]
 
 
-def source_from(text: str) -> "SourceLike":
-    """Chat messages, if the text holds them as JSON or JSON Lines; else the text itself."""
-    from factwash_spacy.reading.source import plain_source
-
-    for candidate in (text, f"[{','.join(filter(str.strip, text.split(chr(10))))}]"):
-        try:
-            data = json.loads(candidate)
-        except (ValueError, RecursionError):
-            continue
-        messages = data.get("messages") if isinstance(data, dict) else data
-        if isinstance(messages, list) and any(isinstance(one, dict) and "role" in one for one in messages):
-            try:
-                return plain_source(messages)
-            except TypeError as error:
-                raise InputError(str(error)) from error
-    if _LOOKS_LIKE_MESSAGES.search(text):
-        raise InputError("The source looks like chat messages, but is not valid JSON or JSON Lines. Mend its syntax.")
-    return text
+def _read_input(name: str) -> str:
+    if name == "-":
+        return decode(sys.stdin.buffer.read(), "Standard input")
+    # Path.exists raises on a name as long as a paragraph.
+    if " " in name and not os.path.exists(name):  # noqa: PTH110
+        raise InputError(f"There is no file {name[:80]!r}. To give the text itself, pipe it in and name - instead.")
+    return read_text(Path(name))
 
 
 def print_json(data: Any) -> None:

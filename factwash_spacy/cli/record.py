@@ -22,11 +22,12 @@ def command(
     from factwash_spacy import check_record, to_record
     from factwash_spacy.cli.print_changes import print_record_report
     from factwash_spacy.display.terminal import printable
+    from factwash_spacy.serialised import source_from
 
     if bool(record) == bool(memory):
         raise typer.BadParameter("give either --record, to check one, or --memory, to make one.")
     text, given = options.read_inputs(source, record or memory or "")
-    said, settings = options.source_from(text), options.settings_from(mode, patterns, policy, model)
+    said, settings = source_from(text), options.settings_from(mode, patterns, policy, model)
     report = check_record(
         said, to_record(said, given, date=date, **settings) if memory else given, date=date, **settings
     )

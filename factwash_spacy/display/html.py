@@ -14,7 +14,9 @@ from factwash_spacy.report import Report
 def render(report: Report) -> str:
     """The source and the memory side by side, as a fragment of HTML that carries its own styles."""
     if not isinstance(report, Report):
-        raise TypeError(f"render takes a Report, not {type(report).__name__}. Pass what check() returns.")
+        raise TypeError(
+            f"render takes a Report, not {type(report).__name__}. Pass what check() returns, or doc._.factwash_report."
+        )
     return fill("report.html", report=report)
 
 

@@ -19,6 +19,7 @@ from factwash_spacy import check, fix
 from factwash_spacy.display.html import fill
 from factwash_spacy.errors import InputError
 from factwash_spacy.gate import Settings
+from factwash_spacy.serialised import source_from
 from factwash_spacy.serving.presets import PRESETS
 
 MOST_BYTES = 2_000_000
@@ -107,6 +108,7 @@ def _question(body: bytearray) -> dict[str, Any]:
 
 def _answer(question: dict[str, Any], settings: Settings) -> dict[str, Any]:
     source, memory, date = question["source"], question["memory"], question.get("date")
+    source = source_from(source) if isinstance(source, str) else source
     repair = fix(source, memory, date=date, **settings) if question.get("fix") else None
     report = repair.before if repair else check(source, memory, date=date, **settings)
     answer = report.to_dict()

@@ -105,3 +105,8 @@ def test_the_terminal_says_that_the_scan_is_weaker(jsonl, capsys):
 def test_a_missing_path_is_an_error(tmp_path, capsys):
     assert run(["audit", str(tmp_path / "gone")]) == 65
     assert "no such file" in capsys.readouterr().err
+
+
+def test_a_file_under_two_of_the_paths_is_scanned_once(tmp_path, audit):
+    (tmp_path / "note.md").write_text(BARE)
+    assert audit(tmp_path, tmp_path / "note.md", "--fail-above", 1)["scanned"] == 1

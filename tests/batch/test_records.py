@@ -34,6 +34,7 @@ LAYOUTS = {
     "array": lambda pairs: json.dumps(pairs, ensure_ascii=False),
     "indented": lambda pairs: json.dumps(pairs, indent=2),
     "wrapped": lambda pairs: json.dumps({"version": 2, "pairs": pairs}, indent=2),
+    "under one key": lambda pairs: json.dumps({"examples": pairs}),
     "commas": table,
     "tabs": lambda pairs: table(pairs, "\t"),
     "semicolons": lambda pairs: table(pairs, ";", above="sep=;\n") + ";;\n;;\n",
@@ -82,14 +83,34 @@ def test_tsv_need_not_be_quoted():
     assert rows_of(b'source\tmemory\n"Maybe" he said\tHe said so\n')[0].source == '"Maybe" he said'
 
 
-def test_a_cell_may_hold_chat_messages():
-    cell = json.dumps([{"role": "user", "content": "Hi"}])
-    assert rows_of(table([{"id": 1, "source": cell, "memory": "x"}]).encode())[0].source[0]["content"] == "Hi"
+@pytest.mark.parametrize("write", [json.dumps, repr], ids=["json", "pandas"])
+@pytest.mark.parametrize("memories", [[], ["Ann's here.", "Bob left."]])
+def test_cells_may_hold_chat_messages_and_a_list_of_memories(write, memories):
+    cells = {"id": 1, "source": write([{"role": "user", "content": "Hi"}]), "memory": write(memories)}
+    [row] = rows_of(table([cells]).encode())
+    assert (row.source[0]["content"], row.memories) == ("Hi", tuple(memories))
+
+
+def test_chat_messages_that_a_spreadsheet_cut_short_are_a_fault():
+    [row] = rows_of(table([{"id": 1, "source": '[{"role": "user", "content": "I will', "memory": "x"}]).encode())
+    assert "looks like chat messages" in row.fault
+
+
+def test_a_lone_record_is_not_taken_for_a_wrapper_of_its_memories():
+    columns, data = Columns("chat", "memories"), b'{"chat": "Hi", "memories": ["a", "b"]}'
+    [row] = rows_from(read_records(io.BufferedReader(io.BytesIO(data)), "-", columns.wanted), columns)
+    assert (row.source, row.memories) == ("Hi", ("a", "b"))
 
 
 @pytest.mark.parametrize(
     ("data", "cause"),
-    [(b"", "is empty"), (b"PK\x03\x04", "workbook"), (b"a,b\n1,2\n", "no header"), (b'[\n{"a": }]', "not valid JSON")],
+    [
+        (b"", "is empty"),
+        (b"PK\x03\x04", "workbook"),
+        (b"a,b\n1,2\n", "no header"),
+        (b'[\n{"a": }]', "not valid JSON"),
+        (b"source,memory,Memory\na,b,\n", "more than one column named 'memory'"),
+    ],
 )
 def test_a_file_that_cannot_be_read_says_why(data, cause):
     with pytest.raises(InputError, match=cause):
@@ -98,7 +119,17 @@ def test_a_file_that_cannot_be_read_says_why(data, cause):
 
 @pytest.mark.parametrize(
     "written",
-    ["2026-03-14", "2026-03-14T23:00:00Z", "14/03/2026", "3/14/2026", "14.03.2026", "2026/03/14", "14 Mar 2026"],
+    [
+        "2026-03-14",
+        "2026-03-14T23:00:00Z",
+        "14/03/2026",
+        "3/14/2026",
+        "14.03.2026",
+        "2026/03/14",
+        "14 Mar 2026",
+        1773489600,
+        "1773489600000",
+    ],
 )
 def test_dates_in_any_spelling(written):
     assert read_date(written) == datetime.date(2026, 3, 14)

@@ -43,6 +43,11 @@ def test_the_endpoint_gives_the_python_gates_report(post, source):
     assert post({**PAIR, "source": source}) == (200, factwash.check(source, PAIR["memory"], mode="rules").to_dict())
 
 
+def test_chat_messages_pasted_as_text_are_read_as_messages(post):
+    messages = [{"role": "user", "content": PAIR["source"]}]
+    assert post({**PAIR, "source": json.dumps(messages)}) == post({**PAIR, "source": messages})
+
+
 def test_the_endpoint_repairs_on_request(post):
     _, answer = post({**PAIR, "fix": True})
     assert (answer["verdict"], answer["fix"]["text"]) == ("REWRITE", factwash.fix(**PAIR, mode="rules").text)
