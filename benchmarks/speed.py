@@ -22,6 +22,8 @@ from benchmarks.features import FEATURES
 from benchmarks.measuring import COMMAND, MISSED, Table, afresh, held, peak_megabytes, seconds
 from benchmarks.workloads import Pairs
 
+_Job = Callable[[Pairs, str], None]
+
 MODES = ("rules", "full")
 _WARM_UP = [("Dana said the 3 crates cost $40 if they ship by Friday.", "The 3 crates cost $45.")]
 _EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -62,31 +64,36 @@ def floors() -> Table:
             yield name, mode, held(ratio, "{:.1f}", most=most), f"{each:.1f}", megabytes
 
 
-def _time(pairs: Pairs, mode: str) -> float:
-    _check(_WARM_UP, mode)
-    return seconds(partial(_check, pairs, mode))
+def _draw(pairs: Pairs, mode: str) -> None:
+    for pair in pairs:
+        factwash.drift(pair, mode=mode).render()
 
 
-def _heap(pairs: Pairs, mode: str) -> float:
-    _check(_WARM_UP, mode)
+def _time(job: _Job, pairs: Pairs, mode: str) -> float:
+    job(_WARM_UP, mode)
+    return seconds(partial(job, pairs, mode))
+
+
+def _heap(job: _Job, pairs: Pairs, mode: str) -> float:
+    job(_WARM_UP, mode)
     tracemalloc.start()
-    _check(pairs, mode)
+    job(pairs, mode)
     return tracemalloc.get_traced_memory()[1]
 
 
 def growth() -> Table:
     yield "ten times the", "mode", "time", "Python heap"
-    for name, small, large in (
-        ("source (5,000 words)", workloads.long_pairs(1, 5_000, 8), workloads.long_pairs(1, 50_000, 8)),
-        ("memory (8 sentences)", workloads.long_pairs(1, 5_000, 8), workloads.long_pairs(1, 5_000, 80)),
-        ("numbers (300)", workloads.ledger(300), workloads.ledger(3_000)),
-        ("rows (30)", workloads.short_pairs(30), workloads.short_pairs(300)),
+    for name, job, modes, make, size in (
+        ("source ({:,} words)", _check, MODES, partial(workloads.long_pairs, 1, sentences=8), 5_000),
+        ("memory ({} sentences)", _check, MODES, partial(workloads.long_pairs, 1, 5_000), 8),
+        ("numbers ({})", _check, MODES, workloads.ledger, 300),
+        ("rows ({})", _check, MODES, workloads.short_pairs, 30),
+        ("flags ({}), drawn by `drift`", _draw, ["rules"], workloads.rumours, 100),
     ):
-        for mode in MODES:
-            ratios = (
-                afresh(partial(cost, large, mode)) / afresh(partial(cost, small, mode)) for cost in (_time, _heap)
-            )
-            yield name, mode, *(held(ratio, "×{:.1f}", most=_MOST_GROWTH) for ratio in ratios)
+        for mode in modes:
+            costs = ([afresh(partial(cost, job, make(n), mode)) for n in (size, 10 * size)] for cost in (_time, _heap))
+            ratios = (held(large / small, "×{:.1f}", most=_MOST_GROWTH) for small, large in costs)
+            yield name.format(size), mode, *ratios
 
 
 def _best_start(command: list[str]) -> float:
@@ -154,7 +161,7 @@ def stock() -> Table:
     judge(_WARM_UP)
     yield "ms a pair", "a stock NLI cross-encoder in PyTorch", "full mode"
     for workload, pairs in (("short pairs", workloads.short_pairs(60)), ("conversations", workloads.conversations(3))):
-        both = seconds(partial(judge, pairs)), _time(pairs, "full")
+        both = seconds(partial(judge, pairs)), _time(_check, pairs, "full")
         yield workload, *(f"{taken / len(pairs) * 1e3:.0f}" for taken in both)
 
 

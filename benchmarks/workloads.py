@@ -57,6 +57,13 @@ def long_pairs(count: int, words: int = 10_000, sentences: int = 80) -> Pairs:
     return [(source, " ".join(memories)) for source, memories in transcripts(count, words, sentences)]
 
 
+def rumours(flags: int) -> Pairs:
+    """A source with this many relayed claims, far apart, and a memory that states each as fact."""
+    filler = "The weather was fine, and we all went for a long walk by the river. " * 9
+    claims = [f"depot{number}x is closing." for number in range(flags)]
+    return [(" ".join(f"Dana says {claim} {filler}" for claim in claims), " ".join(map(str.capitalize, claims)))]
+
+
 def ledger(numbers: int) -> Pairs:
     """A list of amounts, and a memory that keeps only their total."""
     amounts = [random.Random(number).randrange(10, 9_000) for number in range(numbers)]

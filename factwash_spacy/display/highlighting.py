@@ -34,7 +34,8 @@ _SHOWN_WHOLE = 900
 _CONTEXT = 140
 _WHITE_SPACE = re.compile(r"\s")
 
-Range = tuple[int, int]
+_Cue = tuple[int, int, str]
+"""Start, end and kind."""
 
 
 class Mark(NamedTuple):
@@ -50,40 +51,43 @@ def highlight(text: str, cues: Sequence[CueSpan] = (), marks: Sequence[Mark] = (
     """The text, cut down to the surroundings of its marks if it is long."""
     gap = Markup('<span class="fw-gap">[{:,} characters not shown]</span>')
     parts, shown_to = [], 0
-    for start, end in _excerpts(text, marks):
+    unread = sorted(
+        ((*cue.span.in_report, cue.kind) for cue in cues), key=lambda cue: (cue[0], -cue[1], cue[2]), reverse=True
+    )
+    for start, end, inside in _excerpts(text, marks):
         if start > shown_to:
             parts.append(gap.format(start - shown_to))
-        parts.extend(_marked(text, start, end, cues, marks))
+        parts.extend(_marked(text, start, end, unread, inside))
         shown_to = end
     if shown_to < len(text):
         parts.append(gap.format(len(text) - shown_to))
     return Markup().join(parts)
 
 
-def _excerpts(text: str, marks: Sequence[Mark]) -> list[Range]:
+def _excerpts(text: str, marks: Sequence[Mark]) -> list[tuple[int, int, list[Mark]]]:
+    """The start and end of each stretch to show, with the marks inside it."""
     if len(text) <= _SHOWN_WHOLE or not marks:
-        return [(0, min(len(text), _SHOWN_WHOLE))]
-    excerpts: list[Range] = []
+        return [(0, min(len(text), _SHOWN_WHOLE), list(marks))]
+    excerpts: list[tuple[int, int, list[Mark]]] = []
     for mark in sorted(marks):
         start, end = max(mark.start - _CONTEXT, 0), min(mark.end + _CONTEXT, len(text))
         if start and (space := _WHITE_SPACE.search(text, start, mark.start)):
             start = space.end()
         if space := _WHITE_SPACE.search(text, end, end + _CONTEXT):
             end = space.start()
+        inside: list[Mark] = []
         if excerpts and start <= excerpts[-1][1] + _CONTEXT:
-            start, last_end = excerpts.pop()
+            start, last_end, inside = excerpts.pop()
             end = max(end, last_end)
-        excerpts.append((start, end))
+        inside.append(mark)
+        excerpts.append((start, end, inside))
     return excerpts
 
 
-def _marked(text: str, start: int, end: int, cues: Sequence[CueSpan], marks: Sequence[Mark]) -> Iterator[Markup]:
+def _marked(text: str, start: int, end: int, unread: list[_Cue], marks: list[Mark]) -> Iterator[Markup]:
     """Marks overlap and elements cannot, so the text is cut wherever a mark begins or ends."""
     waiting = sorted((mark for mark in marks if start <= mark.start < min(mark.end, end)), reverse=True)
     cuts = sorted({start, end, *(edge for mark in waiting for edge in mark[:2])})
-    unread = sorted(
-        ((*cue.span.in_report, cue.kind) for cue in cues), key=lambda cue: (cue[0], -cue[1], cue[2]), reverse=True
-    )
     covering: list[Mark] = []
     for left, right in pairwise(cuts):
         while waiting and waiting[-1].start == left:
@@ -97,7 +101,7 @@ def _marked(text: str, start: int, end: int, cues: Sequence[CueSpan], marks: Seq
         covering = [mark for mark in covering if mark.end > right]
 
 
-def _with_cues(text: str, start: int, end: int, unread: list[tuple[int, int, str]]) -> Markup:
+def _with_cues(text: str, start: int, end: int, unread: list[_Cue]) -> Markup:
     """Draws the cues that begin before `end`, taking them off the end of `unread`."""
     entities, drawn_to = [], start
     while unread and unread[-1][0] < end:

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from factwash_spacy.display.highlighting import DISPLACY_OPTIONS as DISPLACY_OPTIONS
 from factwash_spacy.display.highlighting import Mark, highlight
 from factwash_spacy.reading.source import storable
-from factwash_spacy.report import Report
+from factwash_spacy.report import Flag, Report
 
 
 def render(report: Report) -> str:
@@ -45,6 +45,10 @@ def _memory_html(report: Report) -> Markup:
     return highlight(report.memory, report.memory_cues, [*claims, *faulty])
 
 
+def _flag_numbers(report: Report) -> dict[Flag, int]:
+    return {flag: number for number, flag in enumerate(report.flags, 1)}
+
+
 _TEMPLATES = Environment(
     loader=PackageLoader("factwash_spacy.display"),
     autoescape=True,
@@ -52,4 +56,4 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.filters.update(source_html=_source_html, memory_html=_memory_html)
+_TEMPLATES.filters.update(source_html=_source_html, memory_html=_memory_html, flag_numbers=_flag_numbers)

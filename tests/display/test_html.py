@@ -78,3 +78,14 @@ def test_overlapping_cues_and_marks_leave_the_text_as_it_was(text, data):
     marks = [Mark(start, end, "fw-lost") for start, end in data.draw(ranges)]
     html = str(highlight(text, cues, marks)).replace("<br>", "\n")
     assert unescape(re.sub("</?span[^>]*>", "", html)) == text
+
+
+def test_each_excerpt_of_a_long_text_has_its_own_cues_and_marks():
+    filler = "We walked by the river. " * 60
+    source = f"Maybe Ann left. {filler}Perhaps Bob quit. {filler}"
+    report = factwash.check(source, "Ann left. Bob quit.", mode="rules")
+    marks = [Mark(*flag.source_span.in_report, "fw-lost") for flag in report.flags]
+    first, second, _ = str(highlight(source, report.source_cues, marks)).split("characters not shown")
+    assert '"HEDGE">Maybe<' in first
+    assert '"HEDGE">Perhaps<' in second
+    assert first.count("fw-lost") == second.count("fw-lost") == 1
