@@ -27,6 +27,8 @@ _CONVERTED = 0.025
 _CALENDAR = 0.09  # Four weeks pass for a month.
 _ROUNDED = 0.12
 _BOUNDED = 0.5
+# What follows the unit in a whole number that has no rate, scale, range or mark of rounding.
+_PLAIN = Quantity(0, 0, 0)[4:]
 
 
 class Agreement(IntEnum):
@@ -76,6 +78,9 @@ def _last_digit(number: float) -> float:
 
 
 def _quantities(stored: Quantity, said: Quantity) -> Agreement:
+    if stored[4:] == said[4:] == _PLAIN and stored.unit == said.unit:
+        # By far the commonest case, and a table of figures makes thousands of them.
+        return Agreement.SAME if stored.number == said.number else Agreement.DIFFERENT
     equal = isclose(stored.number, said.number, rel_tol=1e-13)
     if stored.ordinal or said.ordinal:
         if equal:

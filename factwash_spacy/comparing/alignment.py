@@ -15,8 +15,8 @@ from factwash_spacy.reading.vocabulary import word_class
 from factwash_spacy.reading.words import class_keys
 
 _CANDIDATES = 4
-# A key in more sentences than this is looked up in the latest ones only, so that a claim's cost has a bound.
-_MOST_POSTINGS = 200
+# The sentences of a key that is in more than this many are not scored one by one, so that a claim's cost has a bound.
+_COMMON = 200
 _LEAST_COVERAGE = 0.3
 _MOST_SOURCES = 3
 _SHORTEST_DEED = 3
@@ -64,11 +64,31 @@ def is_copy(comparison: Comparison) -> bool:
 def rank_sentences(source: Reading, keys: frozenset[str], most: int) -> list[tuple[int, float]]:
     """The sentences that share the most with these keys, weighted by rarity, with their scores; best first."""
     scores: dict[int, float] = defaultdict(float)
+    common = []
     for key in sorted(keys):
-        rarity = source.rarity(key)
-        for sentence in source.index.get(key, ())[-_MOST_POSTINGS:]:
-            scores[sentence] += rarity
-    return nlargest(most, scores.items(), key=lambda scored: (scored[1], scored[0]))
+        sentences, rarity = source.index.get(key, ()), source.rarity(key)
+        if len(sentences) > _COMMON:
+            common.append((key, rarity))
+        else:
+            for sentence in sentences:
+                scores[sentence] += rarity
+    if common:
+        for sentence in {*scores, *_holding_most(source, [key for key, _ in common], most)}:
+            held = source.words.keys[slice(*source.sentences[sentence][:2])]
+            scores[sentence] += sum(rarity for key, rarity in common if key in held)
+    return nlargest(most, scores.items(), key=itemgetter(1, 0))
+
+
+def _holding_most(source: Reading, keys: list[str], most: int) -> Iterator[int]:
+    """The latest sentences with the rarest of these keys, those with the next rarest as well, and so on."""
+    together = -1
+    for key in sorted(keys, key=source.rarity, reverse=True):
+        yield from source.index[key][-most:]
+        bits = together = together & source.sentence_bits(key) or together
+        for _ in range(most):
+            if bits:
+                yield (latest := bits.bit_length() - 1)
+                bits ^= 1 << latest
 
 
 def _asserted_keys(memory: Reading, claim: Clause) -> frozenset[str]:

@@ -1,6 +1,6 @@
 """Whether a memory keeps the standing that a cue gives a claim, in whatever words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from factwash_spacy.comparing.alignment import Comparison
 from factwash_spacy.comparing.overlap import governed_keys
@@ -13,12 +13,14 @@ from factwash_spacy.reading.vocabulary import word_class
 
 # A clause with no more content words than this, beside its cue, is a remark on its neighbour.
 _REMARK = 2
+_LONGEST_REMARK = 16
 _NEARBY = 2
 
 
-def is_kept(comparison: Comparison, lost: Scoped, claim: Clause) -> bool:
+def is_kept(comparison: Comparison, lost: Scoped, claim: Clause, caveats: Iterable[Cue]) -> bool:
+    """`caveats` are the `cues_on` the claim."""
     source, memory, _ = comparison
-    cues = [cue for cue in _cues_on(memory, claim) if not _is_content(comparison, cue, lost)]
+    cues = (cue for cue in caveats if not _is_content(comparison, cue, lost))
     match lost.cue.kind:
         case Kind.HEDGE:
             doubts = any(
@@ -57,7 +59,7 @@ def _is_content(comparison: Comparison, cue: Cue, lost: Scoped) -> bool:
     return keys <= source.keys_in(source.sentences[near[0]].start, source.sentences[near[-1]].end)
 
 
-def _cues_on(memory: Reading, claim: Clause) -> Iterator[Cue]:
+def cues_on(memory: Reading, claim: Clause) -> Iterator[Cue]:
     """The memory's cues that could be meant for this claim."""
     yield from (
         cue for cue, _, on in scoped_cues(memory, claim.sentence) if on.start < claim.end and claim.start < on.stop
@@ -65,8 +67,14 @@ def _cues_on(memory: Reading, claim: Clause) -> Iterator[Cue]:
     for sentence in range(claim.sentence, min(claim.sentence + 2, len(memory.sentences))):
         for clause in memory.clauses_in(sentence):
             for cue in memory.cues_in(sentence):
-                if clause.start <= cue.start < clause.end and _is_near(memory, cue, clause, claim):
+                is_own = clause.start <= cue.start < clause.end
+                if is_own and _has_words(memory, cue) and _is_near(memory, cue, clause, claim):
                     yield cue
+
+
+def _has_words(memory: Reading, cue: Cue) -> bool:
+    """Quotation marks alone name no speaker, and JSON puts them round everything."""
+    return cue.binding or any(map(str.isalnum, memory.words.norms[cue.start : cue.end]))
 
 
 def _is_near(memory: Reading, cue: Cue, own: Clause, claim: Clause) -> bool:
@@ -75,7 +83,9 @@ def _is_near(memory: Reading, cue: Cue, own: Clause, claim: Clause) -> bool:
     marker = memory.keys_in(cue.start, cue.end)
     if own.sentence != claim.sentence:
         start, end, _ = memory.sentences[own.sentence]
-        return cue.binding and len(memory.keys_in(start, end) - marker) < _REMARK
+        heads_a_list = memory.words.norms[end - 1] == ":"
+        is_remark = end - start <= _LONGEST_REMARK and len(memory.keys_in(start, end) - marker) < _REMARK
+        return cue.binding and is_remark and not heads_a_list
     if own.start < claim.start and cue.kind is Kind.ATTRIBUTION:
         return True
     if own.segment == claim.segment and not stands_alone(memory.words, max(own, claim)):
@@ -128,7 +138,7 @@ def _terms(source: Reading, scoped: Scoped) -> frozenset[str]:
     return quoted - source.keys_in(cue.start, cue.end) - governed_keys(source, scoped)
 
 
-def _keeps_condition(comparison: Comparison, lost: Scoped, claim: Clause, cues: list[Cue]) -> bool:
+def _keeps_condition(comparison: Comparison, lost: Scoped, claim: Clause, cues: Iterable[Cue]) -> bool:
     source, memory, _ = comparison
     start, end, _ = memory.sentences[claim.sentence]
     terms = _terms(source, lost)

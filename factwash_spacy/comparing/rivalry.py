@@ -1,5 +1,7 @@
 """Whether two figures that differ are given for the same thing."""
 
+from operator import itemgetter
+
 from factwash_spacy.comparing.agreement import Agreement, agreement
 from factwash_spacy.comparing.alignment import Comparison
 from factwash_spacy.comparing.nearby import FiguredClaim
@@ -9,10 +11,11 @@ from factwash_spacy.reading.quantities import Quantity
 from factwash_spacy.reading.text import Reading
 from factwash_spacy.reading.vocabulary import word_class
 
-ENOUGH = 4
-"""The least `rivalry` at which a figure is taken to have been changed."""
 IN_SENTENCE = 2
+"""The `nearness` of a figure in a sentence that the claim aligns with."""
 
+# The least `_rivalry` at which a figure is taken to have been changed.
+_ENOUGH = 4
 # In a sentence that corrects, denies or adds up, the label may well belong to the later figure.
 _UNSETTLING = (Kind.RETRACTION, Kind.NEGATION, Kind.AGGREGATE)
 _PHRASE_REACH = 6
@@ -36,7 +39,16 @@ def nearness(comparison: Comparison, claim: FiguredClaim, said: Figure) -> int:
     return int(bool(aligned) and (sentence - 1 in claim.anchors or sentence + 1 in claim.anchors))
 
 
-def rivalry(
+def best_rival(
+    comparison: Comparison, claim: FiguredClaim, stored: Figure, rivals: list[tuple[Figure, Agreement]]
+) -> Figure | None:
+    """Of the source's figures that differ from the memory's, the one that is given for the same thing."""
+    scored = [(_rivalry(comparison, claim, stored, said, how, len(rivals) == 1), said) for said, how in rivals]
+    points, rival = max(scored, key=itemgetter(0), default=(0, None))
+    return rival if points >= _ENOUGH else None
+
+
+def _rivalry(
     comparison: Comparison, claim: FiguredClaim, stored: Figure, said: Figure, how: Agreement, sole: bool
 ) -> int:
     """Points for where the source's figure stands, for its kind, for shared words, and for being the only one."""
@@ -53,7 +65,7 @@ def rivalry(
         alike = adjoining or shared if measured else adjoining and (stored.ordinal or stored.number != 1)
         return points + 2 + (sole and measured) if alike and bool(stored.unit) == bool(said.unit) else 0
     if how is Agreement.UNIT_CHANGED:
-        return ENOUGH + points
+        return _ENOUGH + points
     slip = _look_alike(stored, said)
     if measured:
         sizes = sorted(each.number * each.unit[0].size for each in (stored, said))

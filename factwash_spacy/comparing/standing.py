@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from factwash_spacy.comparing.alignment import Comparison, bearing_on
 from factwash_spacy.comparing.finding import Finding
-from factwash_spacy.comparing.kept import is_kept
-from factwash_spacy.comparing.overlap import Overlap, overlap
+from factwash_spacy.comparing.kept import cues_on, is_kept
+from factwash_spacy.comparing.overlap import Overlap, governed_keys, overlap
 from factwash_spacy.comparing.settled import is_settled
 from factwash_spacy.reading.patterns import Kind
 from factwash_spacy.reading.scope import QUALIFIERS
@@ -24,14 +24,17 @@ _SHORT_CLAIM = 7
 def check_standing(comparison: Comparison) -> Iterator[Finding]:
     source, memory, _ = comparison
     for number, clause, keys, cues in bearing_on(comparison):
+        caveats = list(cues_on(memory, clause)) if cues else []
+        lost = set()
         for scoped in cues:
             cue = scoped.cue
-            if cue.kind not in _LOSSES:
+            if cue.kind not in _LOSSES or (cue.kind in lost and not cue.rule.is_users):
+                continue
+            if keys.isdisjoint(governed_keys(source, scoped)) or is_kept(comparison, scoped, clause, caveats):
                 continue
             found = overlap(source, scoped, keys, QUALIFIERS if cue.kind in QUALIFIERS else (cue.kind,))
-            if found is None or is_kept(comparison, scoped, clause):
-                continue
-            if (cue.rule.is_users or not is_settled(source, scoped, found.shared)) and _repeats(found):
+            if found and _repeats(found) and (cue.rule.is_users or not is_settled(source, scoped, found.shared)):
+                lost.add(cue.kind)
                 yield Finding(
                     _LOSSES[cue.kind],
                     number,
@@ -46,6 +49,6 @@ def _repeats(found: Overlap) -> bool:
     shared, exclusive, governed = len(found.shared), len(found.exclusive), len(found.governed)
     if 2 * exclusive > governed:
         return shared > 1 or found.lead >= -2 or found.found <= _SHORT_CLAIM
-    if 3 * shared < governed and shared < 3:
+    if 3 * shared < governed and shared < 3 and not exclusive == found.found > 1:
         return False
     return (found.lead > 0 and 2 * shared >= found.found) or (found.lead == 0 and 2 * exclusive >= found.found)

@@ -1,7 +1,7 @@
 """A number, unit, currency, time or date that the memory gives otherwise than the source."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from factwash_spacy.comparing.agreement import Agreement, agreement
@@ -9,7 +9,7 @@ from factwash_spacy.comparing.alignment import Comparison
 from factwash_spacy.comparing.finding import Finding, Offsets
 from factwash_spacy.comparing.inference import is_inferred, is_respelt
 from factwash_spacy.comparing.nearby import FiguredClaim, figured_claims, figures_near, figures_spelt_alike, offsets_of
-from factwash_spacy.comparing.rivalry import ENOUGH, IN_SENTENCE, misplaced, nearness, rivalry
+from factwash_spacy.comparing.rivalry import IN_SENTENCE, best_rival, misplaced, nearness
 from factwash_spacy.reading.dates import Date, Day
 from factwash_spacy.reading.figures import Figure, day_of_speaking, figures_in, is_in_header, quantities_in
 from factwash_spacy.reading.patterns import Kind
@@ -20,6 +20,7 @@ from factwash_spacy.report import FlagName
 # In sentences from an anchor: where a changed figure may stand, and where a faithful one may.
 _RIVAL_REACH = 3
 _SUPPORT_REACH = 60
+_CHANGES = (Agreement.UNIT_CHANGED, Agreement.DIFFERENT)
 
 
 class UnitChange(NamedTuple):
@@ -33,11 +34,12 @@ class UnitChange(NamedTuple):
 def check_values(comparison: Comparison) -> Iterator[Finding]:
     source, memory, _ = comparison
     for claim in figured_claims(comparison):
-        for stored in claim.figures:
-            if said := _changed_from(comparison, claim, stored):
+        for stored, said in _changes(comparison, claim):
+            if said:
                 yield Finding(
                     FlagName.VALUE_CHANGED, claim.number, offsets_of(source, said), offsets_of(memory, stored)
                 )
+                break
 
 
 def unit_changes(comparison: Comparison) -> list[UnitChange]:
@@ -45,13 +47,11 @@ def unit_changes(comparison: Comparison) -> list[UnitChange]:
     source, memory, _ = comparison
     changes = []
     for claim in figured_claims(comparison):
-        for stored in claim.figures:
-            said = _changed_from(comparison, claim, stored)
+        for stored, said in _changes(comparison, claim):
             changed = said and agreement(stored, said) is Agreement.UNIT_CHANGED
-            said = said if changed else _with_its_unit(comparison, claim, stored)
-            if said:
+            if origin := said if changed else _with_its_unit(comparison, claim, stored):
                 changes.append(
-                    UnitChange(claim.number, offsets_of(source, said), offsets_of(memory, stored), not changed)
+                    UnitChange(claim.number, offsets_of(source, origin), offsets_of(memory, stored), not changed)
                 )
     return changes
 
@@ -82,8 +82,24 @@ def _agreement(source: Reading, stored: Figure, said: Figure) -> Agreement:
     return agreement(stored, said, day_of_speaking(source, said.start) if dated else None)
 
 
-def _changed_from(comparison: Comparison, claim: FiguredClaim, stored: Figure) -> Figure | None:
-    """The source's figure that this one replaces, if there is one."""
+def _changes(comparison: Comparison, claim: FiguredClaim) -> Iterator[tuple[Figure, Figure | None]]:
+    """Each figure of the claim, with the source's figure that it replaces, if there is one."""
+    source, memory, claims = comparison
+    sentence = claims[claim.number].clause.sentence
+    kept: dict[Figure, bool] = {}
+
+    def is_kept(said: Figure) -> bool:
+        if said not in kept:
+            beside = figures_in(memory, range(sentence - 1, sentence + 2))
+            kept[said] = any(_agreement(source, other, said) is Agreement.SAME for other in beside)
+        return kept[said]
+
+    return ((stored, _changed_from(comparison, claim, stored, is_kept)) for stored in claim.figures)
+
+
+def _changed_from(
+    comparison: Comparison, claim: FiguredClaim, stored: Figure, is_kept: Callable[[Figure], bool]
+) -> Figure | None:
     source = comparison.source
     # Most figures are found unchanged in the aligned sentences, and then nothing else is read.
     for reach in (0, _RIVAL_REACH):
@@ -94,7 +110,9 @@ def _changed_from(comparison: Comparison, claim: FiguredClaim, stored: Figure) -
         if same := near[Agreement.SAME]:
             different = near[Agreement.DIFFERENT]
             return misplaced(comparison, stored, same[0], different) if different and len(same) == 1 else None
-    rival = _best_rival(comparison, claim, stored, near)
+    # A figure that the memory also keeps has not been replaced.
+    rivals = [(said, how) for how in _CHANGES for said in near[how] if not is_kept(said)]
+    rival = best_rival(comparison, claim, stored, rivals)
     if rival is None or _is_stated(comparison, claim, stored, rival):
         return None
     # A figure that cannot be compared may be the true origin, unless it is part of the rival: "Friday the 14th".
@@ -129,21 +147,3 @@ def _dates_the_telling(memory: Reading, stored: Figure) -> bool:
         or any(cue.kind is Kind.ATTRIBUTION for cue in memory.cues_in(sentence))
         or any(isinstance(each, Date) and each.shift for each in figures_in(memory, [sentence]))
     )
-
-
-def _best_rival(
-    comparison: Comparison, claim: FiguredClaim, stored: Figure, near: dict[Agreement, list[Figure]]
-) -> Figure | None:
-    source, memory, _ = comparison
-    sentence = memory.sentence_of[stored.start]
-    beside = figures_in(memory, range(sentence - 1, sentence + 2))
-    # A figure that the memory also keeps has not been replaced.
-    rivals = [
-        (said, how)
-        for how in (Agreement.UNIT_CHANGED, Agreement.DIFFERENT)
-        for said in near[how]
-        if not any(_agreement(source, other, said) is Agreement.SAME for other in beside)
-    ]
-    scored = [(rivalry(comparison, claim, stored, said, how, len(rivals) == 1), said) for said, how in rivals]
-    points, rival = max(scored, key=lambda each: each[0], default=(0, None))
-    return rival if points >= ENOUGH else None

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
-from itertools import combinations, pairwise
+from itertools import combinations, islice, pairwise
 from math import prod
+from operator import attrgetter
 from typing import NamedTuple
 
 from factwash_spacy.reading.figures import quantities_in
@@ -92,22 +93,23 @@ def working_of(reading: Reading, result: Quantity) -> Working | None:
     if not is_amount(result):
         return None
     sentence = reading.sentence_of[result.start]
-    near = quantities_in(reading, range(sentence - _SENTENCES_BACK, sentence + _SENTENCES_ON + 1))
-    near = [quantity for quantity in near if is_amount(quantity)]
-    if len(near) < 3:
+    earlier = (each for each in _amounts(reading, sentence, -_SENTENCES_BACK) if each.end <= result.start)
+    later = (each for each in _amounts(reading, sentence, _SENTENCES_ON) if each.start >= result.end)
+    before, after = list(islice(earlier, _MOST_INPUTS))[::-1], list(islice(later, _MOST_INPUTS))
+    if len(before) < 2 and len(after) < 2:
         return None
     marks = marks_of(reading, result)
-    before = [quantity for quantity in near if quantity.end <= result.start][-_MOST_INPUTS:]
-    after = [quantity for quantity in near if quantity.start >= result.end][:_MOST_INPUTS]
     return _from_earlier(reading, result, before, marks) or _from_later(reading, result, after, marks)
 
 
 def workings(result: Quantity, inputs: Sequence[Quantity]) -> Iterator[Working]:
     """Every way in which some of these few quantities give the result, whatever the words say."""
     alike = _alike(result, inputs)
+    numbers = [_in_units_of(result, quantity) for quantity in alike]
     for size in range(len(alike), 1, -1):
-        for chosen in combinations(alike, size):
-            yield from _additive(result, chosen)
+        for chosen, terms in zip(combinations(alike, size), combinations(numbers, size), strict=True):
+            for operation in _additive(result, terms):
+                yield Working(operation, chosen)
     for size in (2, 3):
         for chosen in combinations(inputs, size):
             yield from _multiplicative(result, chosen)
@@ -116,12 +118,20 @@ def workings(result: Quantity, inputs: Sequence[Quantity]) -> Iterator[Working]:
 def run_working(result: Quantity, nearest_first: Sequence[Quantity], operations: set[Operation]) -> Working | None:
     """The result from an unbroken run of quantities that starts at, or next to, the nearest."""
     alike = _alike(result, nearest_first)
+    numbers = [_in_units_of(result, quantity) for quantity in alike]
     for skipped in range(2):
         for end in range(len(alike), skipped + 1, -1):
-            for working in _additive(result, tuple(sorted(alike[skipped:end], key=lambda each: each.start))):
-                if working.operation in operations:
-                    return working
+            for operation in _additive(result, numbers[skipped:end]):
+                if operation in operations:
+                    return Working(operation, tuple(sorted(alike[skipped:end], key=attrgetter("start"))))
     return None
+
+
+def _amounts(reading: Reading, sentence: int, reach: int) -> Iterator[Quantity]:
+    """Those of a sentence and of so many after it; for a negative reach, those before it, and backwards."""
+    step = 1 if reach > 0 else -1
+    for at in range(sentence, sentence + reach + step, step):
+        yield from filter(is_amount, quantities_in(reading, [at])[::step])
 
 
 def _from_earlier(reading: Reading, result: Quantity, before: list[Quantity], marks: Marks) -> Working | None:
@@ -231,15 +241,14 @@ def _gives(result: Quantity, number: float, rounded: bool = False) -> bool:
     return gap <= (min(result.step / 2, 0.05 * number) if rounded else 0) + 1e-9 * result.number
 
 
-def _additive(result: Quantity, inputs: tuple[Quantity, ...]) -> Iterator[Working]:
-    numbers = [_in_units_of(result, quantity) for quantity in inputs]
-    total = sum(numbers)
+def _additive(result: Quantity, numbers: Sequence[float]) -> Iterator[Operation]:
+    total, largest = sum(numbers), max(numbers)
     if _gives(result, total):
-        yield Working(Operation.SUM, inputs)
-    elif result.number not in numbers and _gives(result, 2 * max(numbers) - total):
-        yield Working(Operation.DIFFERENCE, inputs)
-    if min(numbers) < max(numbers) and _gives(result, total / len(numbers), rounded=True):
-        yield Working(Operation.AVERAGE, inputs)
+        yield Operation.SUM
+    elif 2 * largest > total and _gives(result, 2 * largest - total) and result.number not in numbers:
+        yield Operation.DIFFERENCE
+    if result.number <= largest and _gives(result, total / len(numbers), rounded=True) and min(numbers) < largest:
+        yield Operation.AVERAGE
 
 
 def _multiplicative(result: Quantity, inputs: tuple[Quantity, ...]) -> Iterator[Working]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain, groupby, pairwise
 from typing import NamedTuple
 
 from factwash_spacy.reading.turns import Turn
@@ -13,6 +14,11 @@ _NEW_ITEM = re.compile(r"[ \t>]{0,40}(?:[-*•#|]|\d{1,3}[.)]\s|[^\n\r:]{1,30}:(
 _WRAPPED_LINE = 60
 # Logs and unpunctuated speech are cut, so that no sentence costs more than this many words.
 _LONGEST = 120
+# In a sentence that is too long, this many numbers, symbols or codes in a row are noise.
+_SHORTEST_NOISE = 8
+# The words at each end of it that stay with the prose: "costs $40".
+_MARGIN = 2
+_LONGEST_WORD = 20
 
 
 class Sentence(NamedTuple):
@@ -29,9 +35,39 @@ def split_sentences(words: Words, turns: list[Turn]) -> list[Sentence]:
         start = whole.start
         for end in (*_ends(words, turn), whole.stop):
             if end > start:
-                sentences += [Sentence(at, min(at + _LONGEST, end), turn) for at in range(start, end, _LONGEST)]
+                sentences += [Sentence(*piece, turn) for piece in pairwise(_cuts(words, start, end))]
                 start = end
     return sentences
+
+
+def _cuts(words: Words, start: int, end: int) -> Iterator[int]:
+    """A sentence's edges. One that is too long is also cut, where that is least likely to part a cue from its claim."""
+    yield start
+    for edge in (*_noise_edges(words, start, end), end) if end - start > _LONGEST else (end,):
+        while edge - start > _LONGEST:
+            start = _best_cut(words, start + _LONGEST)
+            yield start
+        start = edge
+        yield edge
+
+
+def _noise_edges(words: Words, start: int, end: int) -> Iterator[int]:
+    for is_prose, run in groupby(words.norms[start:end], lambda norm: norm.isalpha() and len(norm) <= _LONGEST_WORD):
+        length = len(list(run))
+        if not is_prose and length >= _SHORTEST_NOISE:
+            yield from (start + _MARGIN, start + length - _MARGIN)
+        start += length
+
+
+def _best_cut(words: Words, limit: int) -> int:
+    """After a stop with no space behind it, or else before a conjunction, or else after a comma."""
+    norms, places = words.norms, range(limit, limit - _LONGEST // 2, -1)
+    choices = chain(
+        (at for at in places if norms[at - 1] in ".!?;"),
+        (at for at in places if norms[at] in word_class("coordinator")),
+        (at for at in places if norms[at - 1] == ","),
+    )
+    return next(choices, limit)
 
 
 def _ends(words: Words, turn: Turn) -> Iterator[int]:

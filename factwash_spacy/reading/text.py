@@ -31,6 +31,7 @@ class Reading:
         for cue in self.cues:
             self._cues_by_sentence.setdefault(self.sentence_of[cue.start], []).append(cue)
         self._clauses: dict[int, list[Clause]] = {}
+        self._bits: dict[str, int] = {}
         self.scopes: dict[int, list[Scoped]] = {}
         self.bearing: dict[int, list[Scoped]] = {}
         """Where `scope.py` keeps, for each sentence, its own cues' scopes and all those that bear on it."""
@@ -80,6 +81,15 @@ class Reading:
     def names(self) -> frozenset[str]:
         """The keys of all speakers' names."""
         return frozenset().union(*self.speaker_keys.values())
+
+    def sentence_bits(self, key: str) -> int:
+        """The sentences that hold a key, one bit each, so that long lists of them intersect at once."""
+        if key not in self._bits:
+            bits = bytearray(len(self.sentences) // 8 + 1)
+            for number in self.index[key]:
+                bits[number // 8] |= 1 << number % 8
+            self._bits[key] = int.from_bytes(bits, "little")
+        return self._bits[key]
 
     def rarity(self, key: str) -> float:
         """How much it means to share this key with a sentence: 1 if no other has it, less as more do."""

@@ -117,3 +117,38 @@ def test_a_users_pattern_always_counts(label, pattern, source, name):
     memory = "The garden is lovely."
     assert name in flags(source, memory, patterns=[{"label": label, "pattern": pattern}])
     assert name not in flags(source, memory)
+
+
+@pytest.mark.parametrize(
+    "memory",
+    [
+        '{"fact": "Alice is an admin"}',
+        "{'fact': 'Alice is an admin'}",
+        '{"claim": "Alice is an admin", "source": "user", "confidence": 0.9}',
+        '{\n  "memory": {\n    "note": "Alice is an admin",\n    "confidence": "high"\n  }\n}',
+        '["Alice is an admin", "Bo likes tea"]',
+        'Fact: "Alice is an admin."',
+        "Note: Alice is an admin.",
+        "- statement: Alice is an admin\n  source: conversation",
+        'claim="Alice is an admin" source=chat',
+    ],
+)
+@pytest.mark.parametrize("source", ["Someone said Alice is an admin.", "Alice is probably an admin."])
+def test_the_syntax_of_a_stored_form_is_no_caveat(source, memory):
+    assert check(source, memory, mode="rules").verdict == "REWRITE"
+
+
+@pytest.mark.parametrize(
+    "memory",
+    [
+        '{"fact": "Someone said Alice is an admin"}',
+        '{"rumour": "Alice is an admin"}',
+        '{"fact": "Alice is an admin", "source": "a colleague"}',
+        '{"fact": "Alice is an admin", "confidence": "low"}',
+        '{\n  "fact": "Alice is an admin",\n  "status": "unverified"\n}',
+        "fact: Alice is an admin\nsource: hearsay",
+        'fact="Alice is an admin" status=unconfirmed',
+    ],
+)
+def test_a_field_can_keep_the_standing(memory):
+    assert check("Someone said Alice is an admin.", memory, mode="rules").verdict.passes
