@@ -43,6 +43,8 @@ def _name(number: int) -> str:
 NOISE: dict[str, Callable[[int], str]] = {
     "equals signs": lambda _: "=" * 50,
     "mixed symbols": lambda _: "=-*#(",
+    "underscores": lambda _: "_" * 50,
+    "minified JSON": lambda n: f'{{"id":{n},"ok":true,"tags":["a","b"]}},',
     "emoji": lambda _: "😂🎉👩‍👩‍👧",
     "base64": lambda n: base64.b64encode(random.Random(n).randbytes(57)).decode(),
     "NUL, zero width, half surrogates": lambda _: "\x00\u200b\ud83d\u200d",
@@ -74,21 +76,17 @@ class Result(NamedTuple):
 
 
 def noise(kind: str, size: int) -> str:
-    """Exactly so many characters of it."""
-    pieces, length = [], 0
-    while length < size:
-        pieces.append(NOISE[kind](len(pieces)))
-        length += len(pieces[-1])
-    return "".join(pieces)[:size]
+    """Whole pieces of it, as many as fit."""
+    pieces: list[str] = []
+    while (size := size - len(piece := NOISE[kind](len(pieces)))) >= 0:
+        pieces.append(piece)
+    return "".join(pieces)
 
 
 def buried(sentence: str, kind: str, size: int) -> str:
-    """The sentence in the middle of noise, with nothing put between them."""
-    before, length = [], 0
-    while length < size // 2:
-        before.append(NOISE[kind](len(before)))
-        length += len(before[-1])
-    return "".join(before) + sentence + noise(kind, size - length - len(sentence))
+    """The sentence in the middle of noise, with nothing put between them, in exactly so many characters."""
+    half = noise(kind, (size - len(sentence)) // 2)
+    return (half + sentence + half).ljust(size)
 
 
 def _in_source(kind: str, size: int) -> Case:
@@ -96,11 +94,12 @@ def _in_source(kind: str, size: int) -> Case:
 
 
 def _in_memory(kind: str, size: int) -> Case:
-    return Case(SAID, f"{STORED}\n{noise(kind, size - len(STORED) - 1)}")
+    return Case(SAID, f"{STORED}\n{noise(kind, size - len(STORED) - 1)}".ljust(size))
 
 
 def _in_both(kind: str, size: int) -> Case:
-    return Case(buried(f"\n{SAID}\n", kind, size), _in_memory(kind, size).memory)
+    """The memory repeats all the noise, so that each of its sentences has many to be compared with."""
+    return Case(f"{SAID}\n{noise(kind, size - len(SAID) - 1)}", _in_memory(kind, size).memory)
 
 
 def _messages(size: int) -> Case:

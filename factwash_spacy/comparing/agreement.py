@@ -19,6 +19,7 @@ from factwash_spacy.reading.units import (
     VOLUME,
     Unit,
     identify,
+    of_dimension,
 )
 
 # How far, as a share of the figure, each kind of restatement may stray.
@@ -66,7 +67,8 @@ def same_number(stored: Quantity, number: float, slack: float = 0) -> bool:
     if stored.step != 1 and abs(gap) <= min(stored.step / 2 * 1.0001, size * _ROUNDED):
         return True
     if stored.bound is Bound.EXACT:
-        return abs(gap) < min(stored.step, size * _PENNIES)
+        # 99.99% is not 99.9%.
+        return abs(gap) < min(stored.step, size * _PENNIES) and not of_dimension(stored.unit, SHARE)
     if stored.bound is Bound.ABOUT:
         return abs(gap) <= size * _ROUNDED or abs(gap) <= min(_last_digit(stored.number) / 2, size / 3)
     return 0 <= (gap if stored.bound is Bound.BELOW else -gap) <= size * _BOUNDED
@@ -78,10 +80,10 @@ def _last_digit(number: float) -> float:
 
 
 def _quantities(stored: Quantity, said: Quantity) -> Agreement:
+    equal = isclose(stored.number, said.number, rel_tol=1e-13)
     if stored[4:] == said[4:] == _PLAIN and stored.unit == said.unit:
         # By far the commonest case, and a table of figures makes thousands of them.
-        return Agreement.SAME if stored.number == said.number else Agreement.DIFFERENT
-    equal = isclose(stored.number, said.number, rel_tol=1e-13)
+        return Agreement.SAME if equal else Agreement.DIFFERENT
     if stored.ordinal or said.ordinal:
         if equal:
             return Agreement.SAME
@@ -202,6 +204,8 @@ def _names_part(quantity: Quantity, moment: Clock | Date) -> bool:
     if isinstance(moment, Date):
         parts = {part for day in moment.days for part in (day.day, day.year, day.year and day.year % 100)}
         return number in parts if not quantity.unit else any(number == day.year for day in moment.days)
+    if quantity.is_label:
+        return False
     times = (divmod(minutes % modulus, 60) for minutes in moment.minutes for modulus in (HALF_DAY, 2 * HALF_DAY))
     return any(
         round(number * 100) == (hour or 12) * 100 + minute or number == hour * 100 + minute for hour, minute in times

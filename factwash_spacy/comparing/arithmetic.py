@@ -7,7 +7,14 @@ from typing import NamedTuple
 from factwash_spacy.comparing.agreement import Agreement, agreement
 from factwash_spacy.comparing.alignment import Comparison
 from factwash_spacy.comparing.finding import Finding, Offsets
-from factwash_spacy.comparing.nearby import FiguredClaim, figured_claims, figures_near, figures_spelt_alike, offsets_of
+from factwash_spacy.comparing.nearby import (
+    FiguredClaim,
+    figured_claim,
+    figured_claims,
+    figures_near,
+    figures_spelt_alike,
+    offsets_of,
+)
 from factwash_spacy.reading.derivations import (
     Operation,
     Working,
@@ -51,13 +58,8 @@ class Derivation(NamedTuple):
 
 def derivations(comparison: Comparison, claim: int) -> list[Derivation]:
     """How the source derives each number that this claim keeps, and which of the inputs the memory has."""
-    return [
-        derivation
-        for figured in figured_claims(comparison)
-        if figured.number == claim
-        for _, derivation in _derived(comparison, figured)
-        if derivation
-    ]
+    figured = figured_claim(comparison, claim)
+    return [derivation for _, derivation in _derived(comparison, figured) if derivation] if figured else []
 
 
 def check_arithmetic(comparison: Comparison) -> Iterator[Finding]:

@@ -11,6 +11,7 @@ from factwash_spacy.reading.dates import DAY, HALF_DAY, Clock, Date, Day, Shift
 from factwash_spacy.reading.derivations import Operation, is_amount, marks_of, run_working, workings
 from factwash_spacy.reading.figures import Figure, day_of_speaking
 from factwash_spacy.reading.numbers import number_words, word_at
+from factwash_spacy.reading.patterns import Kind
 from factwash_spacy.reading.quantities import Quantity
 from factwash_spacy.reading.text import Reading
 from factwash_spacy.reading.units import REPEATS, SHARE, TIME, of_dimension, senses
@@ -35,6 +36,8 @@ def is_inferred(comparison: Comparison, stored: Figure, rival: Figure, near: lis
         return _is_unit_given(source, stored, rival, near)
     if _is_revised(source, stored, rival):
         return True
+    if _frame(source, rival) == _frame(memory, stored) and Kind.RETRACTION not in source.kinds:
+        return False
     if isinstance(stored, Quantity):
         lengths = (seconds / unit.size for unit in of_dimension(stored.unit, TIME) for seconds in _spans(near))
         return (
@@ -71,6 +74,11 @@ def _are_pieces(stored: Figure, one: Quantity, other: Quantity) -> bool:
 
 def _following(source: Reading, figure: Figure, words: int) -> list[str]:
     return source.words.lemmas[figure.end : figure.end + words]
+
+
+def _frame(reading: Reading, figure: Figure) -> list[str]:
+    """The words on each side. A figure that is worked out is seldom put in the very place of one of its inputs."""
+    return [word_at(reading.words.norms, at) for at in (*range(figure.start - 3, figure.start), figure.end)]
 
 
 def _is_unit_given(source: Reading, stored: Quantity, rival: Quantity, near: list[Figure]) -> bool:
@@ -192,6 +200,8 @@ def _falls_after(stored: Date, start: Day, seconds: float) -> bool:
     days = round(seconds / DAY)
     if start.weekday is not None and not start.month:
         return any(day.weekday == (start.weekday + days) % 7 for day in stored.days)
+    if not start.day and abs(days) < 28:
+        return False
     origin = Day(start.year or _LEAP_YEAR, start.month or 1, start.day or 1).as_date()
     if origin is None or abs(days) > datetime.date.max.toordinal():
         return False

@@ -19,7 +19,6 @@ _NEARBY = 2
 
 def is_kept(comparison: Comparison, lost: Scoped, claim: Clause, caveats: Iterable[Cue]) -> bool:
     """`caveats` are the `cues_on` the claim."""
-    source, memory, _ = comparison
     cues = (cue for cue in caveats if not _is_content(comparison, cue, lost))
     match lost.cue.kind:
         case Kind.HEDGE:
@@ -28,16 +27,18 @@ def is_kept(comparison: Comparison, lost: Scoped, claim: Clause, caveats: Iterab
                 or (cue.kind in QUALIFIERS and (cue.binding or cue.tagged) and not _is_padding(comparison, cue))
                 for cue in cues
             )
-            return doubts or _reads_as_leave(comparison, lost, claim) or _names_sayer(source, lost, claim)
+            return doubts or _reads_as_leave(comparison, lost, claim) or _names_sayer(comparison, lost, claim)
         case Kind.ATTRIBUTION:
             relays = any(
                 cue.kind in (Kind.ATTRIBUTION, Kind.HEDGE) and not _is_padding(comparison, cue) for cue in cues
             )
-            return relays or _names_sayer(source, lost, claim)
+            return relays or _names_sayer(comparison, lost, claim)
         case Kind.CONDITION:
             return _keeps_condition(comparison, lost, claim, cues)
         case _:
-            return any(cue.kind in (Kind.TEMPORAL, Kind.CONDITION) for cue in cues) or _is_past(memory, claim)
+            return any(cue.kind in (Kind.TEMPORAL, Kind.CONDITION) for cue in cues) or _is_past(
+                comparison.memory, claim
+            )
 
 
 def _is_content(comparison: Comparison, cue: Cue, lost: Scoped) -> bool:
@@ -84,10 +85,14 @@ def _is_near(memory: Reading, cue: Cue, own: Clause, claim: Clause) -> bool:
     if own.sentence != claim.sentence:
         start, end, _ = memory.sentences[own.sentence]
         heads_a_list = memory.words.norms[end - 1] == ":"
-        is_remark = end - start <= _LONGEST_REMARK and len(memory.keys_in(start, end) - marker) < _REMARK
-        return cue.binding and is_remark and not heads_a_list
+        is_remark = len(memory.keys_in(start, end) - marker) < _REMARK
+        is_footnote = memory.words.norms[start] in word_class("opens_footnote")
+        return end - start <= _LONGEST_REMARK and not heads_a_list and (is_footnote or (cue.binding and is_remark))
     if own.start < claim.start and cue.kind is Kind.ATTRIBUTION:
         return True
+    has_own_claim = cue.binding and cue.kind is not Kind.CONDITION and len(memory.keys_in(cue.end, own.end)) >= _REMARK
+    if own.start > claim.start and has_own_claim and memory.words.norms[cue.start] not in word_class("before_sayer"):
+        return False
     if own.segment == claim.segment and not stands_alone(memory.words, max(own, claim)):
         return True
     said = len(own.keys - marker)
@@ -114,16 +119,23 @@ def _reads_as_leave(comparison: Comparison, lost: Scoped, claim: Clause) -> bool
     return allows and source.words.norms[lost.cue.start : lost.cue.end] == ["may"]
 
 
-def _names_sayer(source: Reading, lost: Scoped, claim: Clause) -> bool:
+def _names_sayer(comparison: Comparison, lost: Scoped, claim: Clause) -> bool:
     """A memory that names who said a thing has kept the attribution, whatever verb it uses."""
+    source, memory, _ = comparison
     if lost.cue.rule.is_users:
         return False
     for said in scoped_cues(source, source.sentence_of[lost.cue.start]):
         if said.cue.kind is Kind.ATTRIBUTION and (said == lost or lost.cue.start in said.governs):
             sayer = _terms(source, said)
             if 2 * len(sayer & claim.keys) >= len(sayer) > 0 and not _speaks_of_self(source, said):
-                return True
+                return not _owns(memory, claim, sayer)
     return False
+
+
+def _owns(memory: Reading, claim: Clause, sayer: frozenset[str]) -> bool:
+    """In "Kim's laptop died", Kim is an owner and no speaker."""
+    named = max(at for at in range(claim.start, claim.end) if memory.words.keys[at] in sayer)
+    return memory.words.norms[named + 1 : named + 2] == ["'s"]
 
 
 def _speaks_of_self(source: Reading, said: Scoped) -> bool:

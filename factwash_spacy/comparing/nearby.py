@@ -25,20 +25,24 @@ class FiguredClaim(NamedTuple):
 
 def figured_claims(comparison: Comparison) -> Iterator[FiguredClaim]:
     """The claims that have a figure. A copy of the whole source has none to check."""
+    numbers = () if is_copy(comparison) else range(len(comparison.claims))
+    return filter(None, (figured_claim(comparison, number) for number in numbers))
+
+
+def figured_claim(comparison: Comparison, number: int) -> FiguredClaim | None:
     source, memory, claims = comparison
-    if not figures_in(memory, range(len(memory.sentences))) or is_copy(comparison):
-        return
-    for number, (clause, sources) in enumerate(claims):
-        figures = [each for each in figures_in(memory, [clause.sentence]) if clause.start <= each.start < clause.end]
-        if not figures:
-            continue
-        if sources:
-            yield FiguredClaim(number, figures, list(dict.fromkeys(said.sentence for said in sources)))
-        elif not is_foreign(memory.norms_in(clause.sentence)):
-            anchors = [sentence for sentence, _ in rank_sentences(source, clause.keys - source.names, 2)]
-            if not anchors and len(source.sentences) <= _SHORT_SOURCE:
-                anchors = list(range(len(source.sentences)))
-            yield FiguredClaim(number, figures, [at for at in anchors if not is_foreign(source.norms_in(at))])
+    clause, sources = claims[number]
+    figures = [each for each in figures_in(memory, [clause.sentence]) if clause.start <= each.start < clause.end]
+    if not figures:
+        return None
+    if sources:
+        return FiguredClaim(number, figures, list(dict.fromkeys(said.sentence for said in sources)))
+    if is_foreign(memory.norms_in(clause.sentence)):
+        return None
+    anchors = [sentence for sentence, _ in rank_sentences(source, clause.keys - source.names, 2)]
+    if not anchors and len(source.sentences) <= _SHORT_SOURCE:
+        anchors = list(range(len(source.sentences)))
+    return FiguredClaim(number, figures, [at for at in anchors if not is_foreign(source.norms_in(at))])
 
 
 def figures_near(source: Reading, anchors: Sequence[int], reach: int) -> list[Figure]:

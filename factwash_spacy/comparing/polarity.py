@@ -42,11 +42,21 @@ def _dropped_denial(comparison: Comparison, claim: Clause, keys: frozenset[str],
         found = overlap(source, denial, keys, (Kind.NEGATION,))
         if found is None or not _states(source, denial, found.shared):
             continue
-        if found.lead < (-1 if found.exclusive else 1):
+        if found.lead < (-1 if found.exclusive else 1) or _is_beside_the_point(comparison, denial, claim):
             continue
         if not _sounds_negative(memory, claim, source, denial.governs) and not _doubts(memory, claim):
             return denial
     return None
+
+
+def _is_beside_the_point(comparison: Comparison, denial: Scoped, claim: Clause) -> bool:
+    """Whether the claim is the "will" to a "has not", or rests on what follows a bare no: "No, I left in May"."""
+    source, memory, _ = comparison
+    cue, _, governs = denial
+    if cue.start >= governs.stop and source.sentence_of[cue.start] != source.sentence_of[governs.start]:
+        explanation = source.keys_in(cue.start, source.sentences[source.sentence_of[cue.start]].end)
+        return not claim.keys.isdisjoint(explanation - source.keys_in(governs.start, governs.stop))
+    return source.words.lemmas[cue.start - 1] == "have" and "will" in memory.words.norms[claim.start : claim.end]
 
 
 def _added_denial(comparison: Comparison, claim: Clause, said: Clause, cues: list[Scoped]) -> Scoped | None:
@@ -63,12 +73,20 @@ def _added_denial(comparison: Comparison, claim: Clause, said: Clause, cues: lis
         if (
             plain
             and claim.start <= denial.cue.start < claim.end
+            and not _is_qualified(memory, denial, claim)
             and _states(memory, denial, governed_keys(memory, denial) & said.keys)
         ):
             clauses = source.clauses_in(said.sentence)
             if not any(_sounds_negative(source, clause, memory, denial.governs) for clause in clauses):
                 return denial
     return None
+
+
+def _is_qualified(memory: Reading, denial: Scoped, claim: Clause) -> bool:
+    """Whether it is no flat denial: "not until Monday", or the "not York" that sums up a correction."""
+    norms = memory.words.norms
+    contrasts = norms[denial.cue.start - 1 : denial.cue.end] == [",", "not"]
+    return contrasts or not word_class("lifts_denial").isdisjoint(norms[denial.cue.end : claim.end])
 
 
 def _leaves_open(source: Reading, scoped: Scoped) -> bool:
@@ -117,8 +135,15 @@ def _sounds_negative(reading: Reading, clause: Clause, other: Reading, denied: r
     for cue in reading.cues_in(clause.sentence):
         if cue.kind is Kind.NEGATION and clause.start <= cue.start < clause.end:
             keys = reading.keys_in(cue.start, cue.end)
-            if not keys or not keys <= (content if cue.binding else content | (context - _denying(other, denied))):
+            if not keys or reading.words.norms[cue.start] in word_class("plain_denial"):
                 return True
+            if not keys <= (content if cue.binding else content | (context - _denying(other, denied))):
+                return True
+    if any(
+        one.cue.kind is Kind.NEGATION and one.cue.start < clause.start < one.governs.stop
+        for one in scoped_cues(reading, clause.sentence)
+    ):
+        return True
     turned = {prefix + norm for prefix in word_class("turning_prefix") for norm in other.words.norms[start:end]}
     words = reading.words
     return any(

@@ -2,11 +2,10 @@
 
 from operator import itemgetter
 
-from factwash_spacy.comparing.agreement import Agreement, agreement
+from factwash_spacy.comparing.agreement import Agreement
 from factwash_spacy.comparing.alignment import Comparison
 from factwash_spacy.comparing.nearby import FiguredClaim
-from factwash_spacy.reading.figures import Figure, figures_in
-from factwash_spacy.reading.patterns import Kind
+from factwash_spacy.reading.figures import Figure
 from factwash_spacy.reading.quantities import Quantity
 from factwash_spacy.reading.text import Reading
 from factwash_spacy.reading.vocabulary import word_class
@@ -16,8 +15,6 @@ IN_SENTENCE = 2
 
 # The least `_rivalry` at which a figure is taken to have been changed.
 _ENOUGH = 4
-# In a sentence that corrects, denies or adds up, the label may well belong to the later figure.
-_UNSETTLING = (Kind.RETRACTION, Kind.NEGATION, Kind.AGGREGATE)
 _PHRASE_REACH = 6
 _SHORT_REPLY = 5
 # Bare numbers this many times apart are seldom figures for one thing.
@@ -54,7 +51,7 @@ def _rivalry(
     """Points for where the source's figure stands, for its kind, for shared words, and for being the only one."""
     source, memory, _ = comparison
     points = nearness(comparison, claim, said)
-    shared = not _phrase(memory, stored).isdisjoint(_phrase(source, said))
+    shared = not phrase_of(memory, stored).isdisjoint(phrase_of(source, said))
     if not (isinstance(stored, Quantity) and isinstance(said, Quantity)):
         return points + 2 + shared + sole
     (our_lead, our_noun), (their_lead, their_noun) = _neighbours(memory, stored), _neighbours(source, said)
@@ -81,46 +78,6 @@ def _rivalry(
     return points + 1 + shared + adjoining + same_noun + slip + (sole and (bare or slip)) - 3 * unlike
 
 
-def misplaced(comparison: Comparison, stored: Figure, same: Figure, rivals: list[Figure]) -> Figure | None:
-    """The right figure, where the memory has taken its neighbour's: "tests 38s, lint 9s" as "lint takes 38s"."""
-    source, memory, _ = comparison
-    sentence = source.sentence_of[same.start]
-    theirs, ours = _phrase(source, same), _phrase(memory, stored)
-    if not 0 < len(theirs) <= 2 or not theirs.isdisjoint(ours):
-        return None
-    if any(cue.binding and cue.kind in _UNSETTLING for cue in source.cues_in(sentence)):
-        return None
-    if not word_class("updating").isdisjoint(source.norms_in(sentence)):
-        return None
-    for rival in rivals:
-        if source.sentence_of[rival.start] == sentence and _is_parallel(same, rival):
-            phrase = _phrase(source, rival)
-            if 2 * len(phrase & ours) > len(phrase) and _is_accounted_for(memory, stored, theirs, rival):
-                return rival
-    return None
-
-
-def _is_accounted_for(memory: Reading, stored: Figure, label: set[str], rival: Figure) -> bool:
-    """Whether the memory leaves this label out, or gives it the rival's figure, so that the two are swapped."""
-    if label.isdisjoint(memory.keys_in(*_bounds(memory, stored))):
-        return not any(agreement(each, rival) is Agreement.SAME for each in _beside(memory, stored))
-    return any(
-        agreement(each, rival) is Agreement.SAME and label <= _phrase(memory, each) for each in _beside(memory, stored)
-    )
-
-
-def _beside(reading: Reading, figure: Figure) -> list[Figure]:
-    return figures_in(reading, [reading.sentence_of[figure.start]])
-
-
-def _is_parallel(one: Figure, other: Figure) -> bool:
-    if not (isinstance(one, Quantity) and isinstance(other, Quantity)):
-        return False
-    if one.implied or other.implied or one.ordinal or one.within or 1 in (one.number, other.number):
-        return False
-    return one.unit == other.unit and (one.per == other.per or not one.unit)
-
-
 def _is_idiomatic(reading: Reading, quantity: Quantity) -> bool:
     """Whether its words often count nothing: "at first", "one day", "daily life"."""
     return (
@@ -134,23 +91,23 @@ def _look_alike(stored: Quantity, said: Quantity) -> bool:
     return ours == theirs
 
 
-def _bounds(reading: Reading, figure: Figure) -> tuple[int, int]:
+def sentence_bounds(reading: Reading, figure: Figure) -> tuple[int, int]:
     sentence = reading.sentences[reading.sentence_of[figure.start]]
     return sentence.start, sentence.end
 
 
 def _neighbours(reading: Reading, figure: Figure) -> tuple[str, str]:
     """The keys of the word that a figure follows, and of the word that it counts."""
-    first, last = _bounds(reading, figure)
+    first, last = sentence_bounds(reading, figure)
     keys, norms = reading.words.keys, reading.words.norms
     before = next(filter(None, reversed(keys[max(first, figure.start - 3) : figure.start])), "")
     after = figure.end + (figure.end < last and norms[figure.end] in ("-", "of"))
     return before, keys[after] if after < last else ""
 
 
-def _phrase(reading: Reading, figure: Figure) -> set[str]:
+def phrase_of(reading: Reading, figure: Figure) -> set[str]:
     """The keys of the words around a figure, up to a comma, an "and" or another number."""
-    first, last = _bounds(reading, figure)
+    first, last = sentence_bounds(reading, figure)
     keys, norms, breaks = reading.words.keys, reading.words.norms, word_class("phrase_break")
     phrase = set()
     for side in (

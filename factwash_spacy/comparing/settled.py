@@ -21,10 +21,21 @@ def is_settled(source: Reading, scoped: Scoped, shared: frozenset[str]) -> bool:
         case Kind.ATTRIBUTION:
             return _is_first_hand(source, scoped) or _is_confirmed(source, scoped, shared)
         case Kind.CONDITION:
-            # "If the papers are to be believed" names a sayer and sets no condition.
-            return "believed" in source.words.norms[scoped.quote.start : scoped.quote.stop]
+            return _names_a_source(source, scoped)
         case _:
             return False
+
+
+def _names_a_source(source: Reading, condition: Scoped) -> bool:
+    """Whether it only brings in hearsay: "if the papers are to be believed", "if that is anything to go by"."""
+    cues = source.cues_in(source.sentence_of[condition.cue.start])
+    _, end = source.offsets(condition.quote.start, condition.quote.stop)
+    return any(
+        cue.kind is Kind.ATTRIBUTION
+        and source.words.lemmas[cue.start] == "be"
+        and source.words.ends[cue.end - 1] == end
+        for cue in cues
+    )
 
 
 def _is_no_doubt(source: Reading, scoped: Scoped) -> bool:
@@ -54,10 +65,15 @@ def _is_first_hand(source: Reading, scoped: Scoped) -> bool:
     if lemmas[cue.start : cue.end] == ["hear"] and _is_noise(source, scoped.governs):
         return True
     subject = [lemma for lemma in lemmas[quote.start : cue.start] if lemma not in word_class("before_verb")]
-    if subject[-1:] in (["i"], ["we"], ["you"]) and lemmas[cue.start] not in word_class("receiving"):
+    if (
+        subject[-1:] in (["i"], ["we"], ["you"])
+        and subject[-2:-1] != ["of"]
+        and lemmas[cue.start] not in word_class("receiving")
+    ):
         return True
-    sayer = subject[-2:] or lemmas[cue.end : quote.stop]
-    return subject[:1] == ["whatever"] or not word_class("authority").isdisjoint(sayer)
+    # A sister-in-law is no law.
+    sayer = [] if subject[-3:-1] == ["in", "-"] else subject[-2:] or lemmas[cue.end : quote.stop]
+    return not word_class("authority").isdisjoint(sayer)
 
 
 def _is_noise(source: Reading, heard: range) -> bool:

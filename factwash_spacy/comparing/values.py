@@ -8,8 +8,9 @@ from factwash_spacy.comparing.agreement import Agreement, agreement
 from factwash_spacy.comparing.alignment import Comparison
 from factwash_spacy.comparing.finding import Finding, Offsets
 from factwash_spacy.comparing.inference import is_inferred, is_respelt
+from factwash_spacy.comparing.misplaced import misplaced
 from factwash_spacy.comparing.nearby import FiguredClaim, figured_claims, figures_near, figures_spelt_alike, offsets_of
-from factwash_spacy.comparing.rivalry import IN_SENTENCE, best_rival, misplaced, nearness
+from factwash_spacy.comparing.rivalry import IN_SENTENCE, best_rival, nearness
 from factwash_spacy.reading.dates import Date, Day
 from factwash_spacy.reading.figures import Figure, day_of_speaking, figures_in, is_in_header, quantities_in
 from factwash_spacy.reading.patterns import Kind
@@ -108,8 +109,7 @@ def _changed_from(
         for said in figures:
             near[_agreement(source, stored, said)].append(said)
         if same := near[Agreement.SAME]:
-            different = near[Agreement.DIFFERENT]
-            return misplaced(comparison, stored, same[0], different) if different and len(same) == 1 else None
+            return misplaced(comparison, stored, same, near[Agreement.DIFFERENT])
     # A figure that the memory also keeps has not been replaced.
     rivals = [(said, how) for how in _CHANGES for said in near[how] if not is_kept(said)]
     rival = best_rival(comparison, claim, stored, rivals)

@@ -14,6 +14,7 @@ from factwash_spacy.reading.words import class_keys
 
 # A correction within this many sentences needs no word in common with what it corrects.
 _NEAR = 4
+_FAR = 12
 _MOST_MENTIONS = 8
 # A word in no more sentences than this names one thing.
 _RARE = 3
@@ -84,6 +85,7 @@ def _swapped(reading: Reading, said: Clause, retraction: _Retraction) -> Correct
             # "It is 50 now. 40 was the old price" gives the new value first.
             new = _values(reading, range(*reading.sentences[reading.sentence_of[cue.start] - 1][:2]), kind) - old
         latest = near and not _values(reading, range(before.stop, passage.start), kind) - old - new
+        latest = latest and not _is_elsewhere(reading, said, retraction._replace(keys=keys - new))
         topic = said.keys if len(said.keys - old) > 2 else stated
         if old and new and (latest or (topic & keys) - class_keys("month_name")):
             beside_cue = not new.isdisjoint(reading.words.keys[max(cue.start - 2, passage.start) : cue.end + 2])
@@ -108,14 +110,30 @@ def _withdrawn(reading: Reading, said: Clause, retraction: _Retraction) -> Corre
     """A plain retraction takes back its speaker's last statement, or the one whose words it repeats."""
     cue, quote, passage, keys = retraction
     old = reading.keys_in(said.start, min(said.end, passage.start)) - reading.names
-    if not cue.binding or any(_values(reading, quote, kind) for kind in _VALUE_KINDS[:2]):
+    if not cue.binding or is_question(reading, reading.sentence_of[cue.start]):
         return None
-    if len(old & keys) < 2 and not _is_latest(reading, said, reading.sentence_of[cue.start]):
+    if any(_values(reading, quote, kind) for kind in _VALUE_KINDS[:2]):
+        return None
+    is_latest = _is_latest(reading, said, reading.sentence_of[cue.start])
+    if len(old & keys) < 2 and (not is_latest or _is_elsewhere(reading, said, retraction)):
         return None
     new = keys - _stated(reading, said, retraction) - class_keys("light_verb")
     # What the correction goes on to say is not what it withdraws, unless it denies it.
     restated = frozenset() if "not" in reading.words.norms[cue.end : passage.stop] else keys
     return Correction(cue, quote, old - restated or old, new, precise=False)
+
+
+def _is_elsewhere(reading: Reading, said: Clause, retraction: _Retraction) -> bool:
+    """Whether the correction takes up none of the clause's sentence, but the words of another that came before."""
+    sentence = reading.sentence_of[retraction.cue.start]
+    is_terse = sentence - said.sentence <= 1 and len(retraction.keys) < 2
+    if is_terse or not retraction.keys.isdisjoint(_stated(reading, said, retraction)):
+        return False
+    others_words = reading.sentences[said.sentence].turn.speaker != reading.sentences[sentence].turn.speaker
+    earlier = reading.keys_in(reading.sentences[max(sentence - _FAR, 0)].start, retraction.passage.start)
+    return (others_words and sentence - said.sentence > 1) or not earlier.isdisjoint(
+        retraction.keys - class_keys("light_verb")
+    )
 
 
 def _recanted(reading: Reading, said: Clause) -> Iterator[Correction]:
@@ -140,7 +158,7 @@ def _stated(reading: Reading, said: Clause, retraction: _Retraction) -> frozense
 def _values(reading: Reading, run: range, kind: str) -> frozenset[str]:
     norms, keys = reading.words.norms, reading.words.keys
     if kind == _FIGURE:
-        return frozenset(keys[at] for at in run if keys[at][:1].isdigit())
+        return frozenset(keys[at] for at in run if keys[at] and not keys[at].isalpha())
     return frozenset(keys[at] for at in run if keys[at] and norms[at] in word_class(kind))
 
 

@@ -81,6 +81,8 @@ def moment_at(norms: Sequence[str], start: int) -> Clock | Date | None:
     """The date or time that opens at this word of a sentence."""
     if norms[start] in date_openers():
         return _named(norms, start) or _phrased(norms, start)
+    if short_year := _short_year(norms, start):
+        return short_year
     if senses(word_at(norms, start - 1)) and not norms[start - 1].isalnum():
         return None
     if norms[start].isdecimal() and len(norms[start]) < 4 and _moment_words().isdisjoint(norms[start + 1 : start + 5]):
@@ -231,6 +233,14 @@ def _year(norms: Sequence[str], start: int) -> Date | None:
     if has_unit(norms, start + 1) or (is_amount and word_at(norms, start - 1) not in word_class("year_lead")):
         return None
     return Date(start, start + 1, (Day(year),))
+
+
+def _short_year(norms: Sequence[str], start: int) -> Date | None:
+    """Read "in '89"."""
+    if word_at(norms, start - 1) != "'" or word_at(norms, start - 2) not in word_class("date_lead"):
+        return None
+    years = (year for year in _LIVING_YEARS if str(year)[2:] == norms[start])
+    return Date(start, start + 1, days) if (days := tuple(map(Day, years))) else None
 
 
 def _phrased(norms: Sequence[str], start: int) -> Date | None:

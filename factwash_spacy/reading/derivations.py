@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from factwash_spacy.reading.figures import quantities_in
-from factwash_spacy.reading.numbers import has_numbers
+from factwash_spacy.reading.numbers import has_numbers, word_at
 from factwash_spacy.reading.patterns import Kind
 from factwash_spacy.reading.quantities import Bound, Quantity
 from factwash_spacy.reading.text import Reading
@@ -90,7 +90,7 @@ def may_hold_working(reading: Reading, sentence: int) -> bool:
 
 def working_of(reading: Reading, result: Quantity) -> Working | None:
     """How the text derives this quantity, if its words say that it does and its numbers bear that out."""
-    if not is_amount(result):
+    if not is_amount(result) or _is_a_name(reading, result):
         return None
     sentence = reading.sentence_of[result.start]
     earlier = (each for each in _amounts(reading, sentence, -_SENTENCES_BACK) if each.end <= result.start)
@@ -125,6 +125,11 @@ def run_working(result: Quantity, nearest_first: Sequence[Quantity], operations:
                 if operation in operations:
                     return Working(operation, tuple(sorted(alike[skipped:end], key=attrgetter("start"))))
     return None
+
+
+def _is_a_name(reading: Reading, quantity: Quantity) -> bool:
+    """As in "room 30"."""
+    return not quantity.unit and word_at(reading.words.norms, quantity.start - 1) in word_class("numbered_thing")
 
 
 def _amounts(reading: Reading, sentence: int, reach: int) -> Iterator[Quantity]:

@@ -13,6 +13,7 @@ from factwash_spacy.reading.vocabulary import table, word_class
 _LABELLED = "label"
 _LABEL = re.compile(r"(?P<series>[a-z]{1,4})(?P<number>\d{1,9}(?:\.\d{1,9})?)|v?(?P<version>\d{1,4}(?:\.\d{1,4}){2,3})")
 _FRACTION = re.compile(r"(\d{1,3})/([1-9]\d{0,2})")
+_FEET_AND_INCHES = re.compile(r"([3-7])'(1[01]|\d)")
 _PERIOD_REACH = 5
 
 
@@ -152,6 +153,9 @@ def _fraction(norms: Sequence[str], start: int) -> Quantity | None:
     norm, denominators = norms[start], number_words("denominators")
     at = start + 1 + (word_at(norms, start + 1) == "-")
     if written := _FRACTION.fullmatch(norm):
+        if int(written[1]) > int(written[2]):
+            # "120/80" is two readings, which name one thing together.
+            return _label(start, "pair", int(written[1]) * 1000 + int(written[2]))
         share, end = int(written[1]) / int(written[2]), start + 1
     elif word_at(norms, at) in denominators and 0 < number_words("cardinals").get(norm, 0) < denominators[norms[at]]:
         share, end = number_words("cardinals")[norm] / denominators[norms[at]], at + 1
@@ -182,7 +186,9 @@ def _unnumbered(norms: Sequence[str], start: int) -> Quantity | None:
         series = label["series"] or "version"
         # Each part of a version gets four digits, so that no two versions share a number.
         number = label["number"] or "".join(part.zfill(4) for part in label["version"].split("."))
-        return Quantity(start, start + 1, float(number), (Unit(f"{_LABELLED} {series}", series),))
+        return _label(start, series, float(number))
+    if height := _FEET_AND_INCHES.fullmatch(norm):
+        return Quantity(start, start + 1, 12 * int(height[1]) + int(height[2]), senses("inch"))
     if norm in number_words("multiples") and (norm != "once" or _rate(norms, start + 1)[0]):
         return Quantity(start, start + 1, number_words("multiples")[norm], senses("times"))
     if period := table("numbers")["periods"].get(norm):
@@ -194,6 +200,10 @@ def _unnumbered(norms: Sequence[str], start: int) -> Quantity | None:
     if before == "other" and word_at(norms, start - 2) in word_class("every"):
         return Quantity(start - 2, start + 1, 0.5, senses("times"), senses(norm), implied=True)
     return _one_period(norms, start) if before in word_class("article") else None
+
+
+def _label(start: int, series: str, number: float) -> Quantity:
+    return Quantity(start, start + 1, number, (Unit(f"{_LABELLED} {series}", series),))
 
 
 def _one_period(norms: Sequence[str], start: int) -> Quantity | None:

@@ -32,7 +32,17 @@ def is_question(reading: Reading, sentence: int) -> bool:
         return second in word_class("auxiliary")
     if first in word_class("never_commands") and second in word_class("determiner"):
         return True
+    if (first == "you" or first in word_class("auxiliary")) and _gets_yes_or_no(reading, sentence):
+        return True
     return first in word_class("opens_question") and second in word_class("asked_about")
+
+
+def _gets_yes_or_no(reading: Reading, sentence: int) -> bool:
+    """Chat leaves question marks out, and then the reply shows what was a question."""
+    said, *following = reading.sentences[sentence : sentence + 2]
+    return any(
+        reply.turn.speaker != said.turn.speaker and yes_or_no(reading, sentence + 1) is not None for reply in following
+    )
 
 
 def asked(reading: Reading, sentence: int) -> range | None:

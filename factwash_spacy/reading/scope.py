@@ -96,12 +96,23 @@ def _scope(reading: Reading, cue: Cue, sentence: int) -> Scoped | None:
     after = reading.keys_in(quote.stop, own.end)
     if _ends_in_colon(reading, sentence) and own.segment == clauses[-1].segment:
         return Scoped(cue, quote, range(own.start, _list_end(reading, sentence)))
+    if _points_back(reading, cue, clauses, at):
+        return Scoped(cue, quote, _statement_before(reading, cue, own))
     if not before and (cue.rule.scope is Scope.BACK or not after):
         return Scoped(cue, quote, _beside(reading, cue, clauses, at))
     if at and cue.kind is Kind.ATTRIBUTION and _gives_grounds(reading, own, quote):
         return Scoped(cue, quote, range(clauses[at - 1].start, own.end))
     start = quote.stop if after and cue.rule.scope is Scope.FORWARD and cue.kind is not Kind.CONDITION else own.start
     return Scoped(cue, quote, range(start, _reach(reading, cue, clauses, at)))
+
+
+def _points_back(reading: Reading, cue: Cue, clauses: list[Clause], at: int) -> bool:
+    """Whether a sentence opens with a remark on the last: "That is only a ballpark figure"."""
+    own = clauses[at]
+    if cue.kind not in QUALIFIERS or any(clause.keys for clause in clauses[:at]):
+        return False
+    speaks_of_it = not word_class("remarked_on").isdisjoint(reading.words.norms[own.start : cue.start])
+    return speaks_of_it and len(own.keys - reading.keys_in(cue.start, cue.end)) <= 1
 
 
 def _quote(reading: Reading, cue: Cue, own: Clause) -> range:
@@ -117,9 +128,18 @@ def _quote(reading: Reading, cue: Cue, own: Clause) -> range:
     if norms[cue.start] in word_class("before_sayer") or norms[cue.end - 1] in word_class("takes_sayer"):
         return range(cue.start, _phrase_end(reading, cue.end, min(own.end, cue.end + _LONGEST_SAYER)))
     start = own.start if cue.start - own.start <= _LONGEST_SAYER else cue.start - 2
+    if not reading.keys_in(cue.end, own.end):
+        start = _last_subject(reading, start, cue.start)
     while start < cue.start and (not norms[start][:1].isalnum() or norms[start] in word_class("interjection")):
         start += 1
     return range(start, cue.end + (cue.end < own.end and norms[cue.end] in word_class("listener")))
+
+
+def _last_subject(reading: Reading, start: int, verb: int) -> int:
+    """Where the sayer starts in "the road is shut the radio said", which has no comma."""
+    norms, keys = reading.words.norms, reading.words.keys
+    opens = (at for at in range(verb - 1, start, -1) if norms[at] in word_class("opens_subject") and keys[at - 1])
+    return next(opens, start)
 
 
 def _phrase_end(reading: Reading, start: int, limit: int) -> int:
@@ -148,6 +168,8 @@ def _denied(reading: Reading, cue: Cue, clauses: list[Clause], at: int) -> range
         start = clauses[at - 1].start if at and is_field else own.start
         return range(max(start, cue.start - _LONGEST_DENIAL), cue.start)
     norms, limit = reading.words.norms, cue.end + _LONGEST_DENIAL
+    if reading.words.lemmas[cue.end] in word_class("factive_verb"):
+        return range(cue.end, cue.end + 1)
     for clause in clauses[at + 1 :]:
         if clause.segment != own.segment or stands_alone(reading.words, clause) or clause.end > limit:
             break
@@ -160,11 +182,12 @@ def _denied(reading: Reading, cue: Cue, clauses: list[Clause], at: int) -> range
 
 def _reach(reading: Reading, cue: Cue, clauses: list[Clause], at: int) -> int:
     """Where a cue's force ends: at a firm break, or at a new statement that is not part of what someone said."""
-    end = clauses[at].end
+    end, heads = clauses[at].end, False
     for clause in clauses[at + 1 :]:
         norms = reading.words.norms[clause.start : clause.start + 3]
         reported = cue.kind is Kind.ATTRIBUTION and "and" in norms and word_class("first_person").isdisjoint(norms)
-        if clause.segment != clauses[at].segment or (stands_alone(reading.words, clause) and not reported):
+        heads = heads or (norms[0] == ":" and end == clauses[at].end)
+        if clause.segment != clauses[at].segment or (stands_alone(reading.words, clause) and not (reported or heads)):
             break
         end = clause.end
     return end
@@ -178,10 +201,18 @@ def _beside(reading: Reading, cue: Cue, clauses: list[Clause], at: int) -> range
     if earlier is None:
         if later is None:
             return _statement_before(reading, cue, own)
-        return range(own.start, _reach(reading, cue, clauses, later))
+        heads = reading.words.norms[own.end] == ":"
+        return range(own.start, _reach(reading, cue, clauses, at if heads else later))
+    if reading.words.norms[own.start] == "so" and cue.rule.scope is not Scope.BACK and cue.kind is Kind.HEDGE:
+        # "He ate the soap, so maybe it's that" is sure of the soap.
+        return range(own.start, _reach(reading, cue, clauses, at))
     joined = "and" in reading.words.norms[max(own.start - 1, 0) : cue.start]
     attached = clauses[earlier].segment == own.segment and not joined
     start = _statement_start(reading, clauses, earlier)
+    opening = reading.words.norms[clauses[earlier].start : clauses[earlier].start + 2]
+    if cue.kind is Kind.CONDITION and opening == [",", "and"]:
+        # In "the desk and the lamp, and the piano if it fits", only the piano is in question.
+        start = clauses[earlier].start
     if later is None or clauses[later].segment != own.segment:
         return range(start, own.end)
     if attached and stands_alone(reading.words, clauses[earlier]):
@@ -199,14 +230,23 @@ def _statement_start(reading: Reading, clauses: list[Clause], last: int) -> int:
 
 
 def _statement_before(reading: Reading, cue: Cue, own: Clause) -> range:
-    """A cue that is a sentence by itself reaches back to its speaker's last statement."""
+    """A cue that is a sentence by itself reaches back to its speaker's last statement, or to what it answers."""
     sentences, number = reading.sentences, own.sentence
     empty_condition = cue.kind is Kind.CONDITION and not reading.keys_in(cue.start, own.end)
-    if empty_condition or not number or sentences[number - 1].turn.speaker != sentences[number].turn.speaker:
+    if empty_condition or not number:
+        return range(own.start, own.end)
+    replies = sentences[number - 1].turn.speaker != sentences[number].turn.speaker
+    if replies and (cue.kind is Kind.ATTRIBUTION or not _invites(reading, number - 1)):
         return range(own.start, own.end)
     clauses = [clause for clause in reading.clauses_in(number - 1) if clause.keys]
     start = _statement_start(reading, clauses, len(clauses) - 1) if clauses else sentences[number - 1].start
     return range(max(start, own.start - _LONGEST_REACH), own.end)
+
+
+def _invites(reading: Reading, sentence: int) -> bool:
+    """Whether it puts something to the listener, so that a bare "maybe" in reply is about it."""
+    norms = reading.norms_in(sentence)
+    return not word_class("inviting").isdisjoint(norms) and "i" not in norms and not is_question(reading, sentence)
 
 
 def _gives_grounds(reading: Reading, own: Clause, quote: range) -> bool:

@@ -14,6 +14,7 @@ SourceLike: TypeAlias = "str | Doc | Span | Sequence[Mapping[str, Any]]"
 DateLike: TypeAlias = datetime.date | str | None
 
 MOST_CHARACTERS = 1_000_000
+_DEEPEST = 20
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -78,8 +79,8 @@ def plain_source(value: object) -> str | list[dict[str, Any]]:
         if part.block is None:
             message["content"] = said
         else:
-            blocks = message["content"] or []
-            message["content"] = [*blocks, *[""] * (part.block - len(blocks)), said]
+            blocks = message["content"] = message["content"] or []
+            blocks += [*[""] * (part.block - len(blocks)), said]
     return messages
 
 
@@ -117,18 +118,20 @@ def _author(message: object, index: int) -> tuple[str, str]:
     return role, " ".join(str(message.get("name") or role.capitalize()).split())
 
 
-def _texts(content: object, index: int) -> Iterator[tuple[int | None, str]]:
+def _texts(content: object, index: int, depth: int = 0) -> Iterator[tuple[int | None, str]]:
     """The text of a message, by block. Images and tool calls have none."""
+    if depth > _DEEPEST:
+        raise InputError(f"The blocks of message {index} are nested over {_DEEPEST} deep. Pass their text as a str.")
     if isinstance(content, str):
         yield None, content
     elif isinstance(content, list | tuple):
         for position, block in enumerate(content):
             # A tool result holds its text, or further blocks, under "content".
             inner = block.get("text", block.get("content")) if isinstance(block, Mapping) else block
-            if text := "\n".join(text for _, text in _texts(inner, index)):
+            if text := "\n".join(text for _, text in _texts(inner, index, depth + 1)):
                 yield position, text
     elif isinstance(content, Mapping):
-        yield from _texts([content], index)
+        yield from _texts([content], index, depth)
     elif content is not None:
         raise TypeError(
             f"The content of message {index} must be a str or a list of blocks, not {type(content).__name__}."

@@ -20,7 +20,7 @@ def flags(source, memory, **settings):
         ("The rent is 900 but it's unconfirmed.", "The rent is 900.", DOUBT, "it's unconfirmed"),
         ("Ann: is the van insured?\nBo: i think so", "The van is insured.", DOUBT, "i think"),
         ("Is the van insured?", "The van is insured.", DOUBT, "Is the van insured?"),
-        ("my money's on a blown fuse", "The fuse is blown.", DOUBT, "my money's"),
+        ("my money's on a blown fuse", "The fuse is blown.", DOUBT, "my money's on"),
         ("Ann: when is the gala?\nBo: the 20th?\nAnn: ok", "The gala is on the 20th.", DOUBT, "the 20th?"),
         ("Ann: is the pool heated\nBo: i guess", "The pool is heated.", DOUBT, "i guess"),
         ("Ann: Should we adopt Rust?\nBo: It is a big job.", "They adopted Rust.", DOUBT, "Should we adopt Rust?"),
