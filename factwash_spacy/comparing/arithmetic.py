@@ -1,6 +1,7 @@
 """A derived number that is stored without the inputs that would let a reader redo it."""
 
 from collections.abc import Iterator
+from functools import cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -86,13 +87,14 @@ def _derived(comparison: Comparison, claim: FiguredClaim) -> Iterator[tuple[Quan
     if not any(may_hold_working(source, at) for at in claim.anchors) and not has_numbers(memory.norms_in(sentence), 3):
         return
     near = figures_near(source, claim.anchors, _REACH)
+    derive = cache(partial(working_of, source))
     for stored in amounts:
         said = _statements(stored, near)
         said = said or _statements(stored, figures_spelt_alike(source, memory, stored))
         if not said:
             yield stored, None
         for result in said[:_MOST_STATEMENTS]:
-            if working := working_of(source, result):
+            if working := derive(result):
                 if not _is_an_input(memory, stored, working):
                     yield stored, _describe(comparison, stored, result, working)
                 break

@@ -71,7 +71,7 @@ def plain_source(value: object) -> str | list[dict[str, Any]]:
     text = storable(source.text)
     if not isinstance(value, list | tuple):
         return text
-    messages = [
+    messages: list[dict[str, Any]] = [
         {"role": message["role"], "name": storable(_author(message, 0)[1]), "content": None} for message in value
     ]
     for part in source.parts:
