@@ -7,9 +7,10 @@ from itertools import pairwise
 from factwash_spacy.reading.passage import Passage, is_in
 from factwash_spacy.reading.patterns import Kind
 from factwash_spacy.reading.questions import is_question
-from factwash_spacy.reading.scope import QUALIFIERS
+from factwash_spacy.reading.scope import QUALIFIERS, scoped_cues
 from factwash_spacy.reading.text import Reading
 
+_CAVEATS = (*QUALIFIERS, Kind.RETRACTION)
 _PASTED_DATA = re.compile(r"\S{101,}")
 # With no subject or auxiliary to show that it is a statement, a part with fewer content words is a remark on another.
 _FEWEST_KEYS = 3
@@ -30,20 +31,37 @@ def _needed_parts(source: Reading, sentence: int, keys: frozenset[str], flagged:
     parts = list(_parts(source, sentence))
     if not any(part.keys & keys for part in parts):
         return parts
-    cues = [cue for cue in source.cues_in(sentence) if cue.binding and cue.kind in (*QUALIFIERS, Kind.RETRACTION)]
-    needed = {len(parts) - 1} if is_question(source, sentence) else set()
+    marked = {at for at, part in enumerate(parts) if any(_overlaps(part, run) for run in flagged)}
+    unsaid = keys.difference(*(parts[at].keys for at in marked))
+    core = marked | {at for at, part in enumerate(parts) if part.keys & unsaid}
+    needed = core | _qualifying(source, sentence, parts, core)
+    if is_question(source, sentence):
+        needed.add(len(parts) - 1)
     for at, part in enumerate(parts):
-        is_marked = any(part.start < run.stop and run.start < part.end for run in flagged)
-        if is_marked or part.keys & keys:
-            needed.add(at)
-            # A pronoun stands for something said before, and a caveat that names nothing is about its neighbour.
-            if part.has("stands_for_noun") or (at and not _is_statement(parts[at - 1])):
-                needed.add(at - 1)
-            if not part.keys & keys:
-                needed.add(at - 1 if at else 1)
-        elif any(part.start <= cue.start < part.end for cue in cues) or (at - 1 in needed and _leans_back(part)):
+        # A pronoun stands for something said before, and a caveat that names nothing is about its neighbour.
+        if at in core and at and (part.has("stands_for_noun") or not _is_statement(parts[at - 1])):
+            needed.add(at - 1)
+        if at in core and not part.keys & keys:
+            needed.add(at - 1 if at else 1)
+        if at - 1 in needed and _leans_back(part):
             needed.add(at)
     return [part for at, part in enumerate(parts) if at in needed]
+
+
+def _qualifying(source: Reading, sentence: int, parts: Sequence[Passage], core: set[int]) -> set[int]:
+    """The parts with a doubt, speaker, condition or correction that governs the core, or stands next to it."""
+    cues = {cue.start for cue in source.cues_in(sentence) if cue.binding and cue.kind in _CAVEATS}
+    scopes = (one for one in scoped_cues(source, sentence) if one.cue.start in cues)
+    governing = {one.cue.start for one in scopes if any(_overlaps(parts[at], one.governs) for at in core)}
+    return {
+        at
+        for at, part in enumerate(parts)
+        if not (cues if core & {at - 1, at + 1} else governing).isdisjoint(range(part.start, part.end))
+    }
+
+
+def _overlaps(part: Passage, words: range) -> bool:
+    return part.start < words.stop and words.start < part.end
 
 
 def _parts(source: Reading, sentence: int) -> Iterator[Passage]:

@@ -25,6 +25,8 @@ def quoted(flagged):
     [
         ("My PIN is 4471 and someone «said» the pool is shut.", ["someone said the pool is shut"]),
         ("«Word is» the pool is shut, and my salary is 52k.", ["Word is the pool is shut"]),
+        ("The pool locker code is 4471, and «word is» the pool is shut.", ["word is the pool is shut"]),
+        ("I might sell up, my rent is high, and «word is» the pool is shut.", ["word is the pool is shut"]),
         (f"«Word is» the pool is shut {'QUJD' * 50}", ["Word is the pool is shut …"]),
         ("«Word is» the pool is shut, but I have not been down there.", None),
         ("«Word is» the pool is shut, and it is for good.", None),
