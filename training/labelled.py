@@ -12,7 +12,9 @@ from factwash_spacy.files import read_text
 from factwash_spacy.gate import Gate
 from factwash_spacy.model.encoding import CUE_MARKS, LOST, PAIR_MARKS, Encoder
 from factwash_spacy.model.excerpt import excerpt
-from factwash_spacy.model.passages import PASSAGE_TOKENS, choose_passage, keys_of
+from factwash_spacy.model.marker import SHIPPED, load_marker
+from factwash_spacy.model.passages import PASSAGE_TOKENS, choose_passage
+from factwash_spacy.model.synonyms import topic_of
 from training.examples import Example, Mark
 
 _read = lru_cache(maxsize=16)(Gate(mode="rules").read)
@@ -25,6 +27,7 @@ class Pair(NamedTuple):
     source: str
     memory: str
     marks: tuple[Mark, ...] = ()
+    labelled: bool = True
 
 
 class Group(NamedTuple):
@@ -89,7 +92,8 @@ def as_example(pair: Pair, encoder: Encoder, budget: int = PASSAGE_TOKENS) -> Ex
     marked = (source.words.covering(mark.start, mark.end) for mark in pair.marks if mark.side == 0)
     needed = sorted({source.sentence_of[word] for words in marked for word in words} - {-1})
     everything = range(len(memory.sentences))
-    passage = choose_passage(source, keys_of(memory, everything), encoder, budget, needed=needed)
+    topic = topic_of(source, memory, everything, load_marker(SHIPPED))
+    passage = choose_passage(source, topic, encoder, budget, needed=needed)
     sides = excerpt(source, passage), excerpt(memory, everything)
     marks = [
         [Mark(name, side, *at) for at in sides[side].from_text(start, end)] for name, side, start, end in pair.marks
@@ -99,7 +103,7 @@ def as_example(pair: Pair, encoder: Encoder, budget: int = PASSAGE_TOKENS) -> Ex
     return Example(
         (sides[0].text, sides[1].text),
         tuple(mark for found in marks for mark in found),
-        PAIR_MARKS,
+        PAIR_MARKS if pair.labelled else (),
     )
 
 

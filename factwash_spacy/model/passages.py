@@ -4,16 +4,19 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 
 from factwash_spacy.comparing.alignment import rank_sentences
+from factwash_spacy.model.afterthoughts import Topic, afterthoughts
 from factwash_spacy.model.encoding import Encoder
 from factwash_spacy.model.excerpt import excerpt
-from factwash_spacy.reading.patterns import Kind
 from factwash_spacy.reading.text import Reading
 
 PASSAGE_TOKENS = 200
 _RANKED = 12
 # What a sentence lends to its neighbours, by distance. An answer or an afterthought follows; a question precedes.
 _LENT = {-3: 0.2, -2: 0.35, -1: 0.6, 1: 0.7, 2: 0.55, 3: 0.35, 4: 0.25}
-_SYNONYM, _ECHO, _CORRECTION, _OWN_WORDS, _OPENING = 0.4, 0.5, 0.45, 0.4, 0.2
+_AROUND_AFTERTHOUGHT = {-1: 0.4, 0: 1, 1: 0.55, 2: 0.3}
+_AFTERTHOUGHTS = (1.1, 0.7, 0.55, 0.45, 0.35, 0.3)
+_SYNONYM, _OWN_WORDS, _OPENING = 0.4, 0.4, 0.2
+_NEARLY_BEST = 0.8
 _NEAR = 16
 
 
@@ -24,16 +27,15 @@ def keys_of(reading: Reading, sentences: Iterable[int]) -> frozenset[str]:
 
 def choose_passage(
     source: Reading,
-    keys: frozenset[str],
+    topic: Topic,
     encoder: Encoder,
     budget: int = PASSAGE_TOKENS,
     *,
-    synonyms: frozenset[str] = frozenset(),
     needed: Collection[int] = (),
     skipped: Collection[int] = (),
 ) -> list[int]:
-    """The sentences that matter most to these keys, as many as fit. The best and the `needed` are always there."""
-    scores = _relevance(source, keys, synonyms, skipped)
+    """The sentences that matter most to this topic, as many as fit. The best and the `needed` are always there."""
+    scores = _relevance(source, topic, skipped)
     ranked = sorted(
         (number for number in scores if number not in skipped), key=lambda number: (-scores[number], number)
     )
@@ -49,15 +51,13 @@ def choose_passage(
     return sorted(passage)
 
 
-def _relevance(
-    source: Reading, keys: frozenset[str], synonyms: frozenset[str], skipped: Collection[int]
-) -> dict[int, float]:
-    count = len(source.sentences)
+def _relevance(source: Reading, topic: Topic, skipped: Collection[int]) -> dict[int, float]:
+    keys, count = topic.keys, len(source.sentences)
     # Room that is left goes to the first sentences, so a short source is read whole whatever it shares.
     scores: dict[int, float] = defaultdict(float, dict.fromkeys(range(min(count, len(skipped) + 60)), 0.0))
     scores[0] = _OPENING
     shared = dict(rank_sentences(source, keys, _RANKED + len(skipped)))
-    for number, score in rank_sentences(source, synonyms, _RANKED):
+    for number, score in rank_sentences(source, topic.synonyms, _RANKED):
         shared[number] = shared.get(number, 0) + _SYNONYM * score
     ranked = sorted((scored for scored in shared.items() if scored[0] not in skipped), key=lambda scored: -scored[1])
     if not ranked:
@@ -71,27 +71,14 @@ def _relevance(
                 scores[number + distance] += share * weight * weight
     # A correction often shares words with what was first said, and none with the memory.
     echoes = dict(rank_sentences(source, keys_of(source, [best]) - keys, _RANKED))
-    own = echoes.pop(best, 0) or 1
-    for number, score in echoes.items():
-        scores[number] += _ECHO * min(2 * score / own, 1)
-    for number in _corrections(source, best, {*echoes, *dict(ranked)}):
-        for near in range(max(number - 1, 0), min(number + 3, count)):
-            scores[near] += _CORRECTION / (1 + abs(near - number) / 3)
+    shares = {number: score / top for number, score in ranked}
+    statement = min(number for number, share in shares.items() if share > _NEARLY_BEST)
+    for weight, number in zip(_AFTERTHOUGHTS, afterthoughts(source, topic, statement, shares, echoes), strict=False):
+        for distance, share in _AROUND_AFTERTHOUGHT.items():
+            if 0 <= number + distance < count:
+                scores[number + distance] += share * weight
     # People speak of themselves without their names.
     for number in range(max(best - _NEAR, 0), min(best + _NEAR, count)):
         if not keys.isdisjoint(source.speaker_keys[source.sentences[number].turn.speaker]):
             scores[number] += _OWN_WORDS / (1 + abs(number - best) / _NEAR)
     return scores
-
-
-def _corrections(source: Reading, best: int, related: set[int]) -> list[int]:
-    """Sentences that take something back or settle it: those soon after the best, and those beside a related one."""
-    near = {*range(best + 1, best + 60), *(number + step for number in related for step in (-2, -1, 0, 1))}
-    return [
-        number
-        for number in sorted(near)
-        if any(
-            cue.kind is Kind.RETRACTION or (cue.kind is Kind.CONFIRMATION and number in related)
-            for cue in source.cues_in(number)
-        )
-    ]

@@ -9,7 +9,7 @@ from factwash_spacy.model.excerpt import excerpt
 from factwash_spacy.model.marker import Marker
 from factwash_spacy.model.marks import Marks
 from factwash_spacy.model.passages import choose_passage, keys_of
-from factwash_spacy.model.synonyms import related_keys
+from factwash_spacy.model.synonyms import topic_of
 from factwash_spacy.reading.language import is_foreign
 from factwash_spacy.reading.passage import sentences_at
 from factwash_spacy.reading.text import Reading
@@ -82,20 +82,17 @@ def _look(
     source: Reading, memory: Reading, part: range, claims: list[int], needed: list[int], marker: Marker
 ) -> Look | None:
     """Where the part seems invented, further passages are read, in case one puts it in other words."""
-    keys = keys_of(memory, part)
-    synonyms = related_keys(source, memory, part, marker)
+    topic = topic_of(source, memory, part, marker)
     read: set[int] = set()
     first = None
     for _ in range(_MOST_PASSAGES):
-        passage = choose_passage(
-            source, keys, marker.encoder, synonyms=synonyms, needed=() if read else needed, skipped=read
-        )
+        passage = choose_passage(source, topic, marker.encoder, needed=() if read else needed, skipped=read)
         english = any(keys_of(source, [number]) and not is_foreign(source.norms_in(number)) for number in passage)
         marks = marker.mark(excerpt(source, passage), excerpt(memory, part)) if english else None
         if marks is None:
             break
         read.update(passage)
-        look = Look(claims, passage, marks, keys | synonyms, len(read) == len(source.sentences))
+        look = Look(claims, passage, marks, topic.keys | topic.synonyms, len(read) == len(source.sentences))
         if len(part) > 1 or not is_invented(memory, *memory.sentences[part[0]][:2], marks):
             return look
         first = (first or look)._replace(read_all=look.read_all)

@@ -5,30 +5,33 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from factwash_spacy.model.afterthoughts import Topic
 from factwash_spacy.model.marker import Marker
+from factwash_spacy.reading.figures import figures_in
 from factwash_spacy.reading.text import Reading
 
 _LEAST_LIKENESS = 0.27
 _NEAREST = 2
 
 
-def related_keys(source: Reading, memory: Reading, sentences: range, marker: Marker) -> frozenset[str]:
+def topic_of(source: Reading, memory: Reading, sentences: range, marker: Marker) -> Topic:
     words = range(memory.sentences[sentences[0]].start, memory.sentences[sentences[-1]].end)
-    missing = [
-        memory.words.lemmas[word]
-        for word in words
-        if memory.words.keys[word].isalpha() and memory.words.keys[word] not in source.index
-    ]
+    lemma_of = {memory.words.keys[word]: memory.words.lemmas[word] for word in words}
+    own = [key for key in lemma_of if key.isalpha()]
+    topic = Topic(frozenset(filter(None, lemma_of)), figures_in(memory, sentences), frozenset(), {})
     keys, vectors = _vocabulary(source, marker)
-    if not missing or not keys:
-        return frozenset()
-    likeness = _vectors(missing, marker) @ vectors.T
-    return frozenset(
+    if not own or not keys:
+        return topic
+    likeness = _vectors([lemma_of[key] for key in own], marker) @ vectors.T
+    synonyms = frozenset(
         keys[column]
-        for row in likeness
+        for key, row in zip(own, likeness, strict=True)
+        if key not in source.index
         for column in np.argsort(-row, kind="stable")[:_NEAREST]
         if row[column] >= _LEAST_LIKENESS
     )
+    nearest = zip(keys, likeness.max(0).tolist(), strict=True)
+    return topic._replace(synonyms=synonyms, likeness={key: near for key, near in nearest if key not in lemma_of})
 
 
 @lru_cache(maxsize=4)
