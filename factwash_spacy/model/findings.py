@@ -83,10 +83,10 @@ def _is_excused(comparison: Comparison, look: Look, name: FlagName, side: int, w
 def _is_quoted(source: Reading, words: range, stored: str) -> bool:
     """Whether the memory repeats the whole sentence of the marked words, and so has them too."""
     start, end, _ = source.sentences[sentences_at(source, source.words.offsets(words.start, words.stop))[-1]]
-    return (
-        len(source.keys_in(start, end)) > 1
-        and f" {' '.join(source.words.norms[start:end]).rstrip('. ')} " in f" {stored} "
-    )
+    said = " ".join(source.words.norms[start:end]).rstrip(". ")
+    # A few words may recur by chance, unless they stand in quotation marks.
+    ways = [f" {said} "] if len(source.keys_in(start, end)) > 1 else [f'" {said} "', f'" {said} . "']
+    return any(way in f" {stored} " for way in ways)
 
 
 def _is_layout(memory: Reading, word: int) -> bool:

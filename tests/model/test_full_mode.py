@@ -81,6 +81,12 @@ def test_resolved_dates_layout_and_quotations_are_no_fault(memory):
     assert factwash.check(source, memory, date="2024-03-10").verdict == "PASS"
 
 
+def test_a_short_answer_in_quotation_marks_keeps_its_doubt():
+    source = "Gita: is the shop hiring\nHugh: might be"
+    assert factwash.check(source, 'Gita asked "is the shop hiring" and Hugh said "might be".').verdict.passes
+    assert factwash.check(source, "The shop is hiring.").verdict.blocks
+
+
 def test_one_fault_in_a_list_hides_no_other():
     report = factwash.check(
         "User: I like tea. My brother is a pilot.", "- User is a pilot\n- Likes tea\n- User has a cat"

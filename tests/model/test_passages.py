@@ -31,7 +31,7 @@ def test_a_later_remark_that_shares_no_word_is_read_with_what_it_bears_on(statem
     turns = [*SMALL_TALK[:2], f"User: {statement}", *SMALL_TALK, f"User: {afterthought}", *SMALL_TALK[:4]]
     assert statement in passage(turns, memory)
     assert afterthought in passage(turns, memory)
-    assert afterthought not in passage([*turns, "User: Our landlord grows roses."], "User's landlord grows roses.")
+    assert "The chapel looked quiet" not in passage(turns, memory)
 
 
 def test_a_correction_above_the_email_that_it_quotes_is_read():
