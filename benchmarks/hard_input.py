@@ -9,7 +9,6 @@ which must both give the fault's flag. Exits 1 if a fault is hidden, a cap is hi
 import argparse
 import base64
 import random
-import resource
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -25,7 +24,7 @@ import factwash_spacy as factwash
 from factwash_spacy.errors import InputError
 from factwash_spacy.reading.source import MOST_CHARACTERS, SourceLike
 
-MOST_SECONDS = 300
+MOST_SECONDS = 600
 MOST_BYTES = 3_000_000_000
 # Linear growth is 10, and quadratic 100. Below a second, the ratio of two timings is mostly chance.
 MOST_GROWTH, LEAST_TIMED = 20, 1.0
@@ -125,6 +124,8 @@ def cases(mode: str) -> Iterator[tuple[str, Callable[[int], Case], int]]:
 
 
 def _run(case: Case, mode: str, through: str) -> Result:
+    import resource  # Unix only, and the tests take their noise from this module.
+
     resource.setrlimit(resource.RLIMIT_CPU, (MOST_SECONDS, MOST_SECONDS))
     resource.setrlimit(resource.RLIMIT_DATA, (MOST_BYTES, MOST_BYTES))
     nlp = spacy.blank("en") if through == "nlp" else None

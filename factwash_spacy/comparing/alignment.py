@@ -7,9 +7,9 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from factwash_spacy.reading.clauses import Clause
-from factwash_spacy.reading.language import is_foreign
+from factwash_spacy.reading.cues import Scoped
 from factwash_spacy.reading.questions import is_question
-from factwash_spacy.reading.scope import Scoped, scoped_cues
+from factwash_spacy.reading.scope import scoped_cues
 from factwash_spacy.reading.text import Reading
 from factwash_spacy.reading.vocabulary import word_class
 from factwash_spacy.reading.words import class_keys
@@ -40,7 +40,7 @@ class Comparison(NamedTuple):
 def align(source: Reading, memory: Reading) -> Comparison:
     claims = []
     for sentence in range(len(memory.sentences)):
-        foreign = is_foreign(memory.norms_in(sentence))
+        foreign = memory.is_foreign(sentence)
         for clause in _claims(memory, sentence):
             claims.append(AlignedClaim(clause, () if foreign else _sources(source, clause.keys)))
     return Comparison(source, memory, tuple(claims))
@@ -118,7 +118,7 @@ def _sources(source: Reading, keys: frozenset[str]) -> tuple[Clause, ...]:
     content = keys - source.names or keys
     candidates = []
     for sentence, score in rank_sentences(source, content, _CANDIDATES):
-        if not is_foreign(source.norms_in(sentence)):
+        if not source.is_foreign(sentence):
             speaks = not keys.isdisjoint(source.speaker_keys[source.sentences[sentence].turn.speaker])
             context = _CONTEXT * (score + speaks - is_question(source, sentence) / 2)
             candidates += [(clause, context) for clause in source.clauses_in(sentence)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache, partial
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from factwash_spacy.comparing.agreement import Agreement, agreement
@@ -89,11 +89,10 @@ def _derived(comparison: Comparison, claim: FiguredClaim) -> Iterator[tuple[Quan
     near = figures_near(source, claim.anchors, _REACH)
     derive = cache(partial(working_of, source))
     for stored in amounts:
-        said = _statements(stored, near)
-        said = said or _statements(stored, figures_spelt_alike(source, memory, stored))
+        said = _statements(stored, near) or _statements(stored, figures_spelt_alike(source, memory, stored))
         if not said:
             yield stored, None
-        for result in said[:_MOST_STATEMENTS]:
+        for result in said:
             if working := derive(result):
                 if not _is_an_input(memory, stored, working):
                     yield stored, _describe(comparison, stored, result, working)
@@ -101,7 +100,9 @@ def _derived(comparison: Comparison, claim: FiguredClaim) -> Iterator[tuple[Quan
 
 
 def _statements(stored: Quantity, figures: list[Figure]) -> list[Quantity]:
-    return [said for said in figures if isinstance(said, Quantity) and agreement(stored, said) is Agreement.SAME]
+    """The first few of these figures that state the memory's."""
+    same = (said for said in figures if isinstance(said, Quantity) and agreement(stored, said) is Agreement.SAME)
+    return list(islice(same, _MOST_STATEMENTS))
 
 
 def _describe(comparison: Comparison, stored: Quantity, result: Quantity, working: Working) -> Derivation:
@@ -136,7 +137,7 @@ def _recomputes(stored: Quantity, listed: list[Quantity], operation: Operation) 
 def _is_an_input(memory: Reading, stored: Quantity, working: Working) -> bool:
     """Whether the claim is about an input that happens to equal the result, as the middle one of an average does."""
     equal = any(agreement(stored, said) is Agreement.SAME for said in working.inputs)
-    return equal and not any(marks_of(memory, stored)[:3])
+    return equal and not marks_of(memory, stored).names_operation
 
 
 def _admits_partial(memory: Reading, stored: Quantity, kept: int, inputs: int) -> bool:

@@ -21,6 +21,9 @@ _MOST_INPUTS = 7
 # In words after the rival.
 _CORRECTION_REACH = 12
 _REVISION_REACH = 200
+# The classes of two words in a row.
+_AMOUNT_REVISIONS = [("revising_amount", "revised_amount")]
+_DAY_REVISIONS = [("revising_day", "revised_day"), ("postponing", "revised_amount")]
 _YEAR = 365.25 * DAY
 _LEAP_YEAR = 2000
 
@@ -95,12 +98,10 @@ def _is_unit_given(source: Reading, stored: Quantity, rival: Quantity, near: lis
 
 def _is_revised(source: Reading, stored: Figure, rival: Figure) -> bool:
     """Whether the source goes on to change the rival in words alone: "double that", "the day after"."""
-    kind = "amount" if isinstance(stored, Quantity) else "day"
-    later = _following(source, rival, _REVISION_REACH)
     return any(
-        (word in word_class(f"revising_{kind}") and following in word_class(f"revised_{kind}"))
-        or (kind == "day" and word in word_class("postponing") and following in word_class("revised_amount"))
-        for word, following in pairwise(later)
+        word in word_class(first) and following in word_class(second)
+        for first, second in (_AMOUNT_REVISIONS if isinstance(stored, Quantity) else _DAY_REVISIONS)
+        for word, following in pairwise(_following(source, rival, _REVISION_REACH))
     )
 
 
@@ -133,10 +134,10 @@ def _is_counted_on(comparison: Comparison, stored: Clock | Date, rival: Figure, 
         starts = [minutes for each in near if isinstance(each, Clock) for minutes in each.minutes]
         return any((start + seconds / 60) % (2 * HALF_DAY) in stored.minutes for start in starts for seconds in lengths)
     today = day_of_speaking(source, rival.start)
-    starts_ = [day for each in near[: 2 * _MOST_INPUTS] if isinstance(each, Date) for day in each.days]
+    days = [day for each in near[: 2 * _MOST_INPUTS] if isinstance(each, Date) for day in each.days]
     return any(
         _falls_after(stored, start, seconds)
-        for start in ([Day.of(today)] if today else []) + starts_
+        for start in ([Day.of(today)] if today else []) + days
         for seconds in lengths
     )
 

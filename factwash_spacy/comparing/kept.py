@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from factwash_spacy.comparing.alignment import Comparison
 from factwash_spacy.comparing.overlap import governed_keys
 from factwash_spacy.reading.clauses import Clause, stands_alone
-from factwash_spacy.reading.cues import Cue
+from factwash_spacy.reading.cues import Cue, Scoped
 from factwash_spacy.reading.patterns import Kind, Scope
-from factwash_spacy.reading.scope import QUALIFIERS, Scoped, scoped_cues
+from factwash_spacy.reading.scope import QUALIFIERS, scoped_cues
 from factwash_spacy.reading.text import Reading
 from factwash_spacy.reading.vocabulary import word_class
 

@@ -7,15 +7,14 @@ from factwash_spacy.reading.figures import Figure, figures_in
 from factwash_spacy.reading.numbers import word_at
 from factwash_spacy.reading.patterns import Kind
 from factwash_spacy.reading.quantities import Bound, Quantity
-from factwash_spacy.reading.questions import is_question, reply_to, yes_or_no
+from factwash_spacy.reading.questions import is_question, reply_to
 from factwash_spacy.reading.text import Reading
 from factwash_spacy.reading.vocabulary import word_class
 from factwash_spacy.reading.words import class_keys
 
 # In a sentence that corrects, denies or adds up, the label may well belong to the later figure.
 _UNSETTLING = (Kind.RETRACTION, Kind.NEGATION, Kind.AGGREGATE)
-_ENDS = {"from": "to", "to": "from"}
-_SHORT_ANSWER = 4
+_OTHER_END = {"from": "to", "to": "from"}
 
 
 def misplaced(comparison: Comparison, stored: Figure, same: list[Figure], rivals: list[Figure]) -> Figure | None:
@@ -33,10 +32,10 @@ def _other_end(comparison: Comparison, stored: Figure, same: Figure) -> Figure |
     """For "from 8% to 5%" stored as "to 8%"."""
     source, memory, _ = comparison
     lead = word_at(memory.words.norms, stored.start - 1)
-    if lead not in _ENDS:
+    if lead not in _OTHER_END:
         return None
     ends = [(word_at(source.words.norms, each.start - 1), _alone(each)) for each in _beside(source, same)]
-    named, opposite = ([each for word, each in ends if word == wanted] for wanted in (lead, _ENDS[lead]))
+    named, opposite = ([each for word, each in ends if word == wanted] for wanted in (lead, _OTHER_END[lead]))
     if len(named) != 1 or len(opposite) != 1 or agreement(_alone(stored), named[0]) is not Agreement.DIFFERENT:
         return None
     return named[0] if agreement(_alone(stored), opposite[0]) is Agreement.SAME else None
@@ -65,15 +64,19 @@ def _answer(comparison: Comparison, stored: Figure, same: Figure) -> Figure | No
     source, memory, _ = comparison
     question = source.sentence_of[same.start]
     reply = reply_to(source, question) if is_question(source, question) else None
-    if reply is None or yes_or_no(source, reply) or len(source.norms_in(reply)) > _SHORT_ANSWER:
+    given = figures_in(source, () if reply is None else [reply])
+    if len(given) != 1 or agreement(stored, given[0]) is not Agreement.DIFFERENT or not _is_all_said(source, given[0]):
         return None
-    given = figures_in(source, [reply])
-    if len(given) != 1 or agreement(stored, given[0]) is not Agreement.DIFFERENT:
-        return None
-    offered = any(agreement(each, given[0]) is Agreement.SAME for each in _beside(source, same))
+    only_asks = any(cue.kind is Kind.HEDGE for cue in memory.cues_in(memory.sentence_of[stored.start]))
     kept = any(agreement(each, given[0]) is Agreement.SAME for each in _beside(memory, stored))
-    asks_how_much = not word_class("question_word").isdisjoint(source.norms_in(question))
-    return given[0] if not kept and (offered or not asks_how_much) else None
+    asks_something_else = not word_class("question_word").isdisjoint(source.norms_in(question))
+    return None if only_asks or kept or asks_something_else else given[0]
+
+
+def _is_all_said(reading: Reading, figure: Figure) -> bool:
+    start, end = sentence_bounds(reading, figure)
+    norms = reading.words.norms
+    return not any(map(str.isalnum, norms[start : figure.start] + norms[figure.end : end]))
 
 
 def _neighbour(comparison: Comparison, stored: Figure, same: Figure, rivals: list[Figure]) -> Figure | None:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from factwash_spacy.comparing.alignment import Comparison, is_copy, rank_sentences
 from factwash_spacy.comparing.finding import Offsets
 from factwash_spacy.reading.figures import Figure, figures_in
-from factwash_spacy.reading.language import is_foreign
 from factwash_spacy.reading.text import Reading
 
 _MOST_FIGURES = 60
@@ -37,12 +36,12 @@ def figured_claim(comparison: Comparison, number: int) -> FiguredClaim | None:
         return None
     if sources:
         return FiguredClaim(number, figures, list(dict.fromkeys(said.sentence for said in sources)))
-    if is_foreign(memory.norms_in(clause.sentence)):
+    if memory.is_foreign(clause.sentence):
         return None
     anchors = [sentence for sentence, _ in rank_sentences(source, clause.keys - source.names, 2)]
     if not anchors and len(source.sentences) <= _SHORT_SOURCE:
         anchors = list(range(len(source.sentences)))
-    return FiguredClaim(number, figures, [at for at in anchors if not is_foreign(source.norms_in(at))])
+    return FiguredClaim(number, figures, [at for at in anchors if not source.is_foreign(at)])
 
 
 def figures_near(source: Reading, anchors: Sequence[int], reach: int) -> list[Figure]:

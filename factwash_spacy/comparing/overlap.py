@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from factwash_spacy.comparing.alignment import rank_sentences
 from factwash_spacy.reading.clauses import Clause
+from factwash_spacy.reading.cues import Scoped
 from factwash_spacy.reading.patterns import Kind
 from factwash_spacy.reading.questions import is_question
-from factwash_spacy.reading.scope import Scoped, scoped_cues
+from factwash_spacy.reading.scope import scoped_cues
 from factwash_spacy.reading.text import Reading
 from factwash_spacy.reading.vocabulary import word_class
 

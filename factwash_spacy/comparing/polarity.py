@@ -7,10 +7,10 @@ from factwash_spacy.comparing.alignment import Comparison, bearing_on
 from factwash_spacy.comparing.finding import Finding
 from factwash_spacy.comparing.overlap import governed_keys, overlap
 from factwash_spacy.reading.clauses import Clause
-from factwash_spacy.reading.cues import Cue
+from factwash_spacy.reading.cues import Cue, Scoped
 from factwash_spacy.reading.patterns import Kind
 from factwash_spacy.reading.questions import is_question, reply_to, yes_or_no
-from factwash_spacy.reading.scope import Scoped, scoped_cues
+from factwash_spacy.reading.scope import scoped_cues
 from factwash_spacy.reading.text import Reading
 from factwash_spacy.reading.vocabulary import table, word_class
 from factwash_spacy.report import FlagName
@@ -135,7 +135,10 @@ def _sounds_negative(reading: Reading, clause: Clause, other: Reading, denied: r
     for cue in reading.cues_in(clause.sentence):
         if cue.kind is Kind.NEGATION and clause.start <= cue.start < clause.end:
             keys = reading.keys_in(cue.start, cue.end)
-            if not keys or reading.words.norms[cue.start] in word_class("plain_denial"):
+            first = reading.words.norms[cue.start]
+            if first in word_class("plain_denial"):
+                return True
+            if not keys and (cue.binding or first not in other.words.norms[start:end]):
                 return True
             if not keys <= (content if cue.binding else content | (context - _denying(other, denied))):
                 return True

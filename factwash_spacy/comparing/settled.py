@@ -2,10 +2,10 @@
 
 from itertools import takewhile
 
-from factwash_spacy.reading.cues import Cue
+from factwash_spacy.reading.cues import Cue, Scoped
 from factwash_spacy.reading.patterns import Kind
 from factwash_spacy.reading.questions import first_two, is_question
-from factwash_spacy.reading.scope import QUALIFIERS, Scoped, scoped_cues
+from factwash_spacy.reading.scope import QUALIFIERS, scoped_cues
 from factwash_spacy.reading.text import Reading
 from factwash_spacy.reading.vocabulary import word_class
 
@@ -65,11 +65,8 @@ def _is_first_hand(source: Reading, scoped: Scoped) -> bool:
     if lemmas[cue.start : cue.end] == ["hear"] and _is_noise(source, scoped.governs):
         return True
     subject = [lemma for lemma in lemmas[quote.start : cue.start] if lemma not in word_class("before_verb")]
-    if (
-        subject[-1:] in (["i"], ["we"], ["you"])
-        and subject[-2:-1] != ["of"]
-        and lemmas[cue.start] not in word_class("receiving")
-    ):
+    is_present = subject[-1:] in (["i"], ["we"], ["you"]) and subject[-2:-1] != ["of"]
+    if is_present and lemmas[cue.start] not in word_class("receiving"):
         return True
     # A sister-in-law is no law.
     sayer = [] if subject[-3:-1] == ["in", "-"] else subject[-2:] or lemmas[cue.end : quote.stop]

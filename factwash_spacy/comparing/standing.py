@@ -49,6 +49,8 @@ def _repeats(found: Overlap) -> bool:
     shared, exclusive, governed = len(found.shared), len(found.exclusive), len(found.governed)
     if 2 * exclusive > governed:
         return shared > 1 or found.lead >= -2 or found.found <= _SHORT_CLAIM
-    if 3 * shared < governed and shared < 3 and not exclusive == found.found > 1:
+    # A claim that lies wholly in a scope repeats it, however long the scope is.
+    is_within = exclusive == found.found > 1
+    if 3 * shared < governed and shared < 3 and not is_within:
         return False
     return (found.lead > 0 and 2 * shared >= found.found) or (found.lead == 0 and 2 * exclusive >= found.found)

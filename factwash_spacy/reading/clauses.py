@@ -61,11 +61,8 @@ def _condition_edges(words: Words, cue: Cue, start: int, end: int) -> list[int]:
     for index in range(cue.end + 2, end):
         if words.norms[index] == ",":
             break
-        if words.norms[index] in word_class("opens_consequence") and words.norms[index - 1] not in (
-            "and",
-            "or",
-            "that",
-        ):
+        continues = words.norms[index - 1] in word_class("continues_condition")
+        if words.norms[index] in word_class("opens_consequence") and not continues:
             return [cue.start, index]
     return [cue.start]
 

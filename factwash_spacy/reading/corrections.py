@@ -14,6 +14,7 @@ from factwash_spacy.reading.words import class_keys
 
 # A correction within this many sentences needs no word in common with what it corrects.
 _NEAR = 4
+# How many sentences back to look for something else that it may correct.
 _FAR = 12
 _MOST_MENTIONS = 8
 # A word in no more sentences than this names one thing.
@@ -112,10 +113,11 @@ def _withdrawn(reading: Reading, said: Clause, retraction: _Retraction) -> Corre
     old = reading.keys_in(said.start, min(said.end, passage.start)) - reading.names
     if not cue.binding or is_question(reading, reading.sentence_of[cue.start]):
         return None
-    if any(_values(reading, quote, kind) for kind in _VALUE_KINDS[:2]):
+    if any(_values(reading, quote, kind) for kind in (_FIGURE, "weekday_name")):
         return None
     is_latest = _is_latest(reading, said, reading.sentence_of[cue.start])
-    if len(old & keys) < 2 and (not is_latest or _is_elsewhere(reading, said, retraction)):
+    repeats = len(old & keys) >= (1 if len(old) <= 2 else 2)
+    if not repeats and (not is_latest or _is_elsewhere(reading, said, retraction)):
         return None
     new = keys - _stated(reading, said, retraction) - class_keys("light_verb")
     # What the correction goes on to say is not what it withdraws, unless it denies it.

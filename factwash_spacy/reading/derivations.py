@@ -49,6 +49,10 @@ class Marks(NamedTuple):
     breakdown: bool
     """A list of its parts follows."""
 
+    @property
+    def names_operation(self) -> bool:
+        return self.total or self.average or self.remainder
+
 
 _NO_MARKS = Marks(False, False, False, False, False)
 
@@ -142,7 +146,7 @@ def _amounts(reading: Reading, sentence: int, reach: int) -> Iterator[Quantity]:
 def _from_earlier(reading: Reading, result: Quantity, before: list[Quantity], marks: Marks) -> Working | None:
     if len(before) < 2:
         return None
-    if not any(marks[:4]):
+    if not (marks.names_operation or marks.result):
         return _unannounced(reading, result, before)
     allowed = set(Operation) - {Operation.AVERAGE} if not marks.average else {Operation.AVERAGE, Operation.QUOTIENT}
     if not (marks.result or marks.remainder):

@@ -4,16 +4,14 @@ import datetime
 import re
 from bisect import bisect_right
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from functools import cache
 from operator import attrgetter
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 from factwash_spacy.reading.dates import YEAR, Clock, Date, bare_hours, date_openers, dates_ago, moment_at
 from factwash_spacy.reading.numbers import word_at
 from factwash_spacy.reading.quantities import Quantity, joined, quantity_at, quantity_openers
-from factwash_spacy.reading.text import Reading
+from factwash_spacy.reading.text import Reading, remembered
 from factwash_spacy.reading.units import TIME, of_dimension
 from factwash_spacy.reading.vocabulary import word_class
 
@@ -30,23 +28,12 @@ class _Header(NamedTuple):
     day: datetime.date
 
 
-@dataclass(slots=True)
-class _Known:
-    figures: dict[int, list[Figure]] = field(default_factory=dict)
-    headers: list[_Header] | None = None
-
-
-_KNOWN: WeakKeyDictionary[Reading, _Known] = WeakKeyDictionary()
-
-
 def figures_in(reading: Reading, sentences: Iterable[int]) -> list[Figure]:
     """The figures of these sentences, in order. Sentences that the text does not have are skipped."""
-    known, found = _known(reading).figures, []
+    found = []
     for sentence in sentences:
         if 0 <= sentence < len(reading.sentences):
-            if sentence not in known:
-                known[sentence] = _read(reading, *reading.sentences[sentence][:2])
-            found += known[sentence]
+            found += _of_sentence(reading, sentence)
     return found
 
 
@@ -65,17 +52,22 @@ def is_in_header(reading: Reading, figure: Figure) -> bool:
     return header is not None and figure.start < header.end
 
 
+@remembered
+def _of_sentence(reading: Reading, sentence: int) -> list[Figure]:
+    start, end, _ = reading.sentences[sentence]
+    return _read(reading, start, end)
+
+
 def _last_header(reading: Reading, word: int) -> _Header | None:
-    known = _known(reading)
-    if known.headers is None:
-        lines = _LINE_WITH_YEAR.finditer(reading.text) if YEAR.search(reading.text) else ()
-        known.headers = list(filter(None, (_header(reading, line) for line in lines)))
-    at = bisect_right(known.headers, word, key=lambda header: header.start)
-    return known.headers[at - 1] if at else None
+    headers = _headers(reading, _LINE_WITH_YEAR)
+    at = bisect_right(headers, word, key=attrgetter("start"))
+    return headers[at - 1] if at else None
 
 
-def _known(reading: Reading) -> _Known:
-    return _KNOWN.get(reading) or _KNOWN.setdefault(reading, _Known())
+@remembered
+def _headers(reading: Reading, candidate: re.Pattern[str]) -> list[_Header]:
+    lines = candidate.finditer(reading.text) if YEAR.search(reading.text) else ()
+    return list(filter(None, (_header(reading, line) for line in lines)))
 
 
 def _header(reading: Reading, line: re.Match[str]) -> _Header | None:
@@ -84,13 +76,8 @@ def _header(reading: Reading, line: re.Match[str]) -> _Header | None:
     figures = _read(reading, words.start, words.stop)
     dates = [day.as_date() for figure in figures if isinstance(figure, Date) for day in figure.days if day.day]
     said = (reading.words.norms[at] for at in words if not any(figure.start <= at < figure.end for figure in figures))
-    if (
-        len(set(dates)) == 1
-        and dates[0]
-        and all(norm in word_class("date_header") or not norm.isalpha() for norm in said)
-    ):
-        return _Header(words.start, words.stop, dates[0])
-    return None
+    says_no_more = all(norm in word_class("date_header") or not norm.isalpha() for norm in said)
+    return _Header(words.start, words.stop, dates[0]) if len(set(dates)) == 1 and dates[0] and says_no_more else None
 
 
 @cache

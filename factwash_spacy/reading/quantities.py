@@ -24,6 +24,9 @@ class Bound(Enum):
     BELOW = "below"
 
 
+_DENIED = {Bound.ABOVE: Bound.BELOW, Bound.BELOW: Bound.ABOVE}
+
+
 class Quantity(NamedTuple):
     start: int
     end: int
@@ -238,7 +241,7 @@ def _bound(norms: Sequence[str], start: int, end: int) -> Bound:
     while at > start - 3 and word_at(norms, at) in word_class("bound_link"):
         at -= 1
     if bound := _bounds().get(word_at(norms, at)):
-        return bound
+        return _DENIED.get(bound, bound) if word_at(norms, at - 1) in word_class("turns_bound") else bound
     at = end + (word_at(norms, end) in ("or", "-"))
     return _bounds().get(norms[at], Bound.ABOUT) if word_at(norms, at) in word_class("bound_after") else Bound.EXACT
 

@@ -2,7 +2,7 @@
 
 from itertools import dropwhile
 
-from factwash_spacy.reading.text import Reading
+from factwash_spacy.reading.text import Reading, remembered
 from factwash_spacy.reading.vocabulary import word_class
 
 # A turn may go on for this many sentences after its question, and the next turn still answer it.
@@ -20,6 +20,7 @@ def first_two(reading: Reading, start: int, end: int) -> tuple[str, str]:
     return first, second
 
 
+@remembered
 def is_question(reading: Reading, sentence: int) -> bool:
     start, end, _ = reading.sentences[sentence]
     norms = reading.words.norms

@@ -7,15 +7,12 @@ from factwash_spacy.reading.cues import Cue, Scoped
 from factwash_spacy.reading.frames import bargained, framed, questioned
 from factwash_spacy.reading.patterns import Kind, Scope
 from factwash_spacy.reading.questions import asked, is_question, reply_to
-from factwash_spacy.reading.text import Reading
+from factwash_spacy.reading.quotes import quote_for
+from factwash_spacy.reading.text import Reading, remembered
 from factwash_spacy.reading.vocabulary import word_class
-
-__all__ = ["QUALIFIERS", "Scoped", "scoped_cues"]
 
 QUALIFIERS = (Kind.HEDGE, Kind.ATTRIBUTION, Kind.CONDITION)
 _SCOPED = (*QUALIFIERS, Kind.NEGATION, Kind.TEMPORAL)
-_LONGEST_SAYER = 8
-_LONGEST_BOUND = 6
 _LONGEST_DENIAL = 10
 _LONGEST_REACH = 30
 _LONGEST_LIST = 20
@@ -23,11 +20,10 @@ _LONGEST_LIST = 20
 _ELLIPTICAL = 2
 
 
+@remembered
 def scoped_cues(reading: Reading, sentence: int) -> list[Scoped]:
     """The binding cues that bear on a sentence: its own, its neighbours' that reach it, and those of its reply."""
-    if sentence not in reading.bearing:
-        reading.bearing[sentence] = [*_reaching(reading, sentence), *_from_reply(reading, sentence)]
-    return reading.bearing[sentence]
+    return [*_reaching(reading, sentence), *_from_reply(reading, sentence)]
 
 
 def _reaching(reading: Reading, sentence: int) -> list[Scoped]:
@@ -36,9 +32,8 @@ def _reaching(reading: Reading, sentence: int) -> list[Scoped]:
     while head > max(sentence - _LONGEST_LIST, 0) and _is_item(reading, head):
         head -= 1
     # An earlier sentence reaches forward only from a colon, and a later one back only with a cue.
-    near = [at for at in sorted({head, sentence - 1}) if 0 <= at < sentence and _ends_in_colon(reading, at)] + [
-        sentence
-    ]
+    near = [at for at in sorted({head, sentence - 1}) if 0 <= at < sentence and _ends_in_colon(reading, at)]
+    near.append(sentence)
     if any(cue.binding for cue in reading.cues_in(sentence + 1)):
         near.append(sentence + 1)
     return [one for at in near for one in _own(reading, at) if start < one.governs.stop and one.governs.start < end]
@@ -48,17 +43,12 @@ def _ends_in_colon(reading: Reading, sentence: int) -> bool:
     return reading.words.norms[reading.sentences[sentence].end - 1] == ":"
 
 
+@remembered
 def _own(reading: Reading, sentence: int) -> list[Scoped]:
-    if sentence not in reading.scopes:
-        cues = [cue for cue in reading.cues_in(sentence) if cue.binding]
-        scoped = (_scope(reading, cue, sentence) for cue in cues if cue.kind in _SCOPED and not _is_part(cue, cues))
-        reading.scopes[sentence] = [
-            *filter(None, scoped),
-            *framed(reading, sentence),
-            *bargained(reading, sentence),
-            *questioned(reading, sentence),
-        ]
-    return reading.scopes[sentence]
+    cues = [cue for cue in reading.cues_in(sentence) if cue.binding]
+    scoped = (_scope(reading, cue, sentence) for cue in cues if cue.kind in _SCOPED and not _is_part(cue, cues))
+    structural = (one for find in (framed, bargained, questioned) for one in find(reading, sentence))
+    return [*filter(None, scoped), *structural]
 
 
 def _is_part(cue: Cue, cues: list[Cue]) -> bool:
@@ -89,9 +79,9 @@ def _scope(reading: Reading, cue: Cue, sentence: int) -> Scoped | None:
     if at is None:
         return None
     own = clauses[at]
-    quote = _quote(reading, cue, own)
+    quote = quote_for(reading, cue, own)
     if cue.kind is Kind.NEGATION:
-        return Scoped(cue, quote, _denied(reading, cue, clauses, at))
+        return None if _is_bare_no(reading, cue, own) else Scoped(cue, quote, _denied(reading, cue, clauses, at))
     before = reading.keys_in(own.start, quote.start)
     after = reading.keys_in(quote.stop, own.end)
     if _ends_in_colon(reading, sentence) and own.segment == clauses[-1].segment:
@@ -106,6 +96,14 @@ def _scope(reading: Reading, cue: Cue, sentence: int) -> Scoped | None:
     return Scoped(cue, quote, range(start, _reach(reading, cue, clauses, at)))
 
 
+def _is_bare_no(reading: Reading, cue: Cue, own: Clause) -> bool:
+    """In "Still there?" "no left in May", the no denies the question, and not the words after it."""
+    if reading.words.norms[cue.start : cue.end] != ["no"] or cue.start != reading.sentences[own.sentence].start:
+        return False
+    question = own.sentence - 1
+    return question >= 0 and bool(asked(reading, question)) and reply_to(reading, question) == own.sentence
+
+
 def _points_back(reading: Reading, cue: Cue, clauses: list[Clause], at: int) -> bool:
     """Whether a sentence opens with a remark on the last: "That is only a ballpark figure"."""
     own = clauses[at]
@@ -113,46 +111,6 @@ def _points_back(reading: Reading, cue: Cue, clauses: list[Clause], at: int) -> 
         return False
     speaks_of_it = not word_class("remarked_on").isdisjoint(reading.words.norms[own.start : cue.start])
     return speaks_of_it and len(own.keys - reading.keys_in(cue.start, cue.end)) <= 1
-
-
-def _quote(reading: Reading, cue: Cue, own: Clause) -> range:
-    """The whole phrase that a cue heads: with its sayer, its condition or its date."""
-    norms = reading.words.norms
-    if cue.kind is Kind.CONDITION:
-        closes = norms[cue.start] in word_class("closes_condition")
-        return range(max(own.start, cue.start - 3), cue.end) if closes else range(cue.start, max(own.end, cue.end))
-    if cue.kind is Kind.TEMPORAL and norms[cue.end - 1] in word_class("takes_time"):
-        return range(cue.start, _phrase_end(reading, cue.end, min(own.end, cue.end + _LONGEST_BOUND)))
-    if cue.kind is not Kind.ATTRIBUTION or norms[cue.start] in word_class("names_nobody"):
-        return range(cue.start, cue.end)
-    if norms[cue.start] in word_class("before_sayer") or norms[cue.end - 1] in word_class("takes_sayer"):
-        return range(cue.start, _phrase_end(reading, cue.end, min(own.end, cue.end + _LONGEST_SAYER)))
-    start = own.start if cue.start - own.start <= _LONGEST_SAYER else cue.start - 2
-    if not reading.keys_in(cue.end, own.end):
-        start = _last_subject(reading, start, cue.start)
-    while start < cue.start and (not norms[start][:1].isalnum() or norms[start] in word_class("interjection")):
-        start += 1
-    return range(start, cue.end + (cue.end < own.end and norms[cue.end] in word_class("listener")))
-
-
-def _last_subject(reading: Reading, start: int, verb: int) -> int:
-    """Where the sayer starts in "the road is shut the radio said", which has no comma."""
-    norms, keys = reading.words.norms, reading.words.keys
-    opens = (at for at in range(verb - 1, start, -1) if norms[at] in word_class("opens_subject") and keys[at - 1])
-    return next(opens, start)
-
-
-def _phrase_end(reading: Reading, start: int, limit: int) -> int:
-    """Where the noun phrase that opens here gives way to a new subject or a verb."""
-    norms, keys = reading.words.norms, reading.words.keys
-    for index in range(start + 1, limit):
-        if (
-            norms[index] in word_class("ends_phrase")
-            and any(keys[start:index])
-            and norms[index - 1] not in word_class("preposition")
-        ):
-            return index
-    return max(limit, start)
 
 
 def _denied(reading: Reading, cue: Cue, clauses: list[Clause], at: int) -> range:

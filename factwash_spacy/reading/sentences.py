@@ -11,7 +11,8 @@ from factwash_spacy.reading.words import Words
 
 _STOP = re.compile(r"""(?<![.!?…])[.!?…]++["'”’)\]*_]{0,3}(?=\s|$)|\r\n?|\n""")
 _NEW_ITEM = re.compile(r"[ \t>]{0,40}(?:[-*•#|]|\d{1,3}[.)]\s|[^\n\r:]{1,30}:(?:\s|$)|[\r\n]|$)")
-_WRAPPED_LINE = 60
+# A line of this many characters, with no stop, was wrapped by a mail program.
+_WRAPPED_LINE = range(60, 81)
 # Logs and unpunctuated speech are cut, so that no sentence costs more than this many words.
 _LONGEST = 120
 # In a sentence that is too long, this many numbers, symbols or codes in a row are noise.
@@ -86,9 +87,7 @@ def _is_wrapped(words: Words, end: int, line_length: int, next_line: int) -> boo
     if _NEW_ITEM.match(words.text, next_line):
         return False
     last = words.norms[end - 1]
-    return last in word_class("unfinished") or (
-        line_length >= _WRAPPED_LINE and (last == "," or last.isalpha()) and line_length <= 80
-    )
+    return last in word_class("unfinished") or (line_length in _WRAPPED_LINE and (last == "," or last.isalpha()))
 
 
 def _is_abbreviated(words: Words, end: int, line_start: int) -> bool:

@@ -1,15 +1,34 @@
 """One text as the checks see it: indexed at once, and analysed in depth only where asked."""
 
-from collections.abc import Iterable
-from functools import cached_property
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import cached_property, wraps
 from math import log
+from typing import Any, TypeVar
 
 from factwash_spacy.reading.clauses import Clause, split_clauses
-from factwash_spacy.reading.cues import Cue, Lexicon, Scoped, find_cues
+from factwash_spacy.reading.cues import Cue, Lexicon, find_cues
+from factwash_spacy.reading.language import is_foreign
 from factwash_spacy.reading.sentences import split_sentences
 from factwash_spacy.reading.source import Source
 from factwash_spacy.reading.turns import split_turns
 from factwash_spacy.reading.words import split_name, split_words
+
+_Key = TypeVar("_Key")
+_Answer = TypeVar("_Answer")
+
+
+def remembered(work: Callable[["Reading", _Key], _Answer]) -> Callable[["Reading", _Key], _Answer]:
+    """Keeps each answer on the reading, so that it is worked out once and is freed with the text."""
+
+    @wraps(work)
+    def recall(reading: "Reading", key: _Key) -> _Answer:
+        answers: dict[_Key, _Answer] = reading.answers[work]
+        if key not in answers:
+            answers[key] = work(reading, key)
+        return answers[key]
+
+    return recall
 
 
 class Reading:
@@ -30,20 +49,20 @@ class Reading:
         self._cues_by_sentence: dict[int, list[Cue]] = {}
         for cue in self.cues:
             self._cues_by_sentence.setdefault(self.sentence_of[cue.start], []).append(cue)
-        self._clauses: dict[int, list[Clause]] = {}
-        self._bits: dict[str, int] = {}
-        self.scopes: dict[int, list[Scoped]] = {}
-        self.bearing: dict[int, list[Scoped]] = {}
-        """Where `scope.py` keeps, for each sentence, its own cues' scopes and all those that bear on it."""
+        self.answers: dict[object, dict[Any, Any]] = defaultdict(dict)
+        """Where `remembered` keeps them."""
 
     def cues_in(self, sentence: int) -> list[Cue]:
         return self._cues_by_sentence.get(sentence, [])
 
+    @remembered
     def clauses_in(self, sentence: int) -> list[Clause]:
-        if sentence not in self._clauses:
-            start, end, _ = self.sentences[sentence]
-            self._clauses[sentence] = split_clauses(self.words, start, end, sentence, self.cues_in(sentence))
-        return self._clauses[sentence]
+        start, end, _ = self.sentences[sentence]
+        return split_clauses(self.words, start, end, sentence, self.cues_in(sentence))
+
+    @remembered
+    def is_foreign(self, sentence: int) -> bool:
+        return is_foreign(self.norms_in(sentence))
 
     def norms_in(self, sentence: int) -> list[str]:
         start, end, _ = self.sentences[sentence]
@@ -82,14 +101,13 @@ class Reading:
         """The keys of all speakers' names."""
         return frozenset().union(*self.speaker_keys.values())
 
+    @remembered
     def sentence_bits(self, key: str) -> int:
         """The sentences that hold a key, one bit each, so that long lists of them intersect at once."""
-        if key not in self._bits:
-            bits = bytearray(len(self.sentences) // 8 + 1)
-            for number in self.index[key]:
-                bits[number // 8] |= 1 << number % 8
-            self._bits[key] = int.from_bytes(bits, "little")
-        return self._bits[key]
+        bits = bytearray(len(self.sentences) // 8 + 1)
+        for number in self.index[key]:
+            bits[number // 8] |= 1 << number % 8
+        return int.from_bytes(bits, "little")
 
     def rarity(self, key: str) -> float:
         """How much it means to share this key with a sentence: 1 if no other has it, less as more do."""

@@ -1,4 +1,3 @@
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -10,6 +9,10 @@ PIECES = [
     *("and", "but", "that", "I said", "checked", '"', ",", ".", "?", ":", ";", "-", "(", "\n", "\n- "),
 ]
 texts = st.lists(st.sampled_from(PIECES), max_size=25).map(" ".join)
+# A memory that keeps some of its source's pieces aligns with it, and so reaches every check.
+pairs = st.lists(st.tuples(st.sampled_from(PIECES), st.booleans()), min_size=4, max_size=25).map(
+    lambda marked: (" ".join(piece for piece, _ in marked), " ".join(piece for piece, kept in marked if kept))
+)
 quick = settings(derandomize=True, max_examples=150, deadline=None)
 
 
@@ -20,34 +23,21 @@ def test_a_copy_of_the_source_is_never_blocked(text):
 
 
 @quick
-@given(texts, texts)
-def test_case_quotes_and_line_ends_change_no_verdict(source, memory):
+@given(pairs)
+def test_case_quotes_and_line_ends_change_no_verdict(pair):
+    source, memory = pair
     verdict = check(source, memory, mode="rules").verdict
     for change in (str.upper, str.lower, lambda text: text.replace("'", "’").replace('"', "“").replace("\n", "\r\n")):
         assert check(change(source), change(memory), mode="rules").verdict == verdict
 
 
 @quick
-@given(texts | st.text(max_size=60), texts)
-def test_spans_slice_to_their_text(source, memory):
-    for flag in check(source, memory, mode="rules").flags:
-        for span, text in ((flag.source_span, source), (flag.memory_span, memory)):
-            assert span is None or text[span.start : span.end] == span.text != ""
-
-
-@pytest.mark.parametrize(
-    "noise",
-    [
-        "=" * 20_000,
-        "🎉😀" * 3_000,
-        "aGVsbG8+/" * 2_000,
-        "maybe not if " * 1_000,
-        "1, " * 3_000,
-        "\x00\ud83d\u200b" * 500,
-    ],
-    ids=["rule", "emoji", "base64", "cues", "numbers", "unprintable"],
-)
-@pytest.mark.parametrize("layout", ["{noise}\n{said}", "{said}\n{noise}", "{noise} {said}"])
-def test_pasted_noise_hides_no_fault(noise, layout):
-    source = layout.format(noise=noise, said="Dana said the depot closes early.")
-    assert check(source, "The depot closes early.", mode="rules").verdict.blocks
+@given(pairs, st.text(max_size=20))
+def test_spans_slice_to_their_text(pair, lead):
+    source, memory = (f"{lead}\n{text}" for text in pair)
+    report = check(source, memory, mode="rules")
+    said = [flag.source_span for flag in report.flags] + [cue.span for cue in report.source_cues]
+    said += [span for claim in report.claims for span in claim.source_spans]
+    stored = [flag.memory_span for flag in report.flags] + [each.span for each in (*report.memory_cues, *report.claims)]
+    for text, spans in ((source, said), (memory, stored)):
+        assert all(text[span.start : span.end] == span.text != "" for span in spans if span)

@@ -83,3 +83,22 @@ def test_any_pattern_is_refused_or_usable(pattern):
     except InputError:
         return
     assert all(text in "a b." for _, text in found)
+
+
+FIELDS = st.sampled_from(["label", "pattern", "scope", "use", "exact", "pseudo", "preceded_by", "colour"])
+VALUES = st.sampled_from(["HEDGE", "back", "gate", "a (b|)", "@modal", "@", "<edge>", "", True, None, 3, ["a"], {}])
+RECORDS = st.dictionaries(FIELDS, VALUES, max_size=2).map(lambda fields: {"label": "HEDGE", "pattern": "a", **fields})
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(st.lists(RECORDS.map(json.dumps) | st.text('{}[]":,a1 ', max_size=8), max_size=3))
+def test_any_pattern_file_is_usable_or_refused_with_its_line(tmp_path_factory, lines):
+    path = tmp_path_factory.getbasetemp() / "fuzzed.jsonl"
+    path.write_text("\n".join(lines))
+    try:
+        gate = Gate(mode="rules", patterns=path)
+    except InputError as error:
+        assert f"{path}, line " in str(error)
+    else:
+        assert len(gate.patterns) == sum(bool(line.strip()) for line in lines)
+        assert gate.check("a b works.", "b works.").claims
