@@ -71,7 +71,7 @@ def test_the_limit_is_exact_on_either_side():
 
 @pytest.mark.parametrize(
     ("mode", "every"),
-    [("rules", 1), pytest.param("full", 4, marks=pytest.mark.xfail(reason="the shipped model changes 8% of them"))],
+    [("rules", 1), pytest.param("full", 4, marks=pytest.mark.xfail(reason="the shipped model changes about 9%"))],
 )
 def test_unrelated_conversation_changes_few_decisions(mode, every):
     talks = [source.splitlines() for source in dict.fromkeys(row["source"] for row in pair_file("long"))]

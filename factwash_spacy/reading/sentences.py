@@ -35,16 +35,18 @@ def split_sentences(words: Words, turns: list[Turn]) -> list[Sentence]:
         whole = words.covering(turn.start, turn.end)
         start = whole.start
         for end in (*_ends(words, turn), whole.stop):
-            if end > start:
+            if end - start > _LONGEST:
                 sentences += [Sentence(*piece, turn) for piece in pairwise(_cuts(words, start, end))]
-                start = end
+            elif end > start:
+                sentences.append(Sentence(start, end, turn))
+            start = max(start, end)
     return sentences
 
 
 def _cuts(words: Words, start: int, end: int) -> Iterator[int]:
-    """A sentence's edges. One that is too long is also cut, where that is least likely to part a cue from its claim."""
+    """The edges of a long sentence's pieces, set where they are least likely to part a cue from its claim."""
     yield start
-    for edge in (*_noise_edges(words, start, end), end) if end - start > _LONGEST else (end,):
+    for edge in (*_noise_edges(words, start, end), end):
         while edge - start > _LONGEST:
             start = _best_cut(words, start + _LONGEST)
             yield start
