@@ -16,6 +16,7 @@ _LENT = {-3: 0.2, -2: 0.35, -1: 0.6, 1: 0.7, 2: 0.55, 3: 0.35, 4: 0.25}
 _AROUND_AFTERTHOUGHT = {-1: 0.4, 0: 1, 1: 0.55, 2: 0.3}
 _AFTERTHOUGHTS = (1.1, 0.7, 0.55, 0.45, 0.35, 0.3)
 _SYNONYM, _OWN_WORDS, _OPENING = 0.4, 0.4, 0.2
+_RELATED = 0.3
 _NEARLY_BEST = 0.8
 _NEAR = 16
 
@@ -48,7 +49,12 @@ def choose_passage(
             if always or cost <= budget:
                 passage.append(number)
                 budget -= cost
-    return sorted(passage)
+    if skipped or len(passage) == len(source.sentences):
+        return sorted(passage)
+    # Unrelated talk only distracts the model, so room that is left in a first passage stays empty.
+    return sorted(
+        number for number in passage if number in needed or number == ranked[0] or scores[number] >= _RELATED
+    )
 
 
 def _relevance(source: Reading, topic: Topic, skipped: Collection[int]) -> dict[int, float]:
