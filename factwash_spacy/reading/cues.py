@@ -5,10 +5,6 @@ from functools import cache
 from itertools import repeat
 from typing import NamedTuple
 
-from spacy.matcher import PhraseMatcher
-from spacy.tokens import Doc
-from spacy.vocab import Vocab
-
 from factwash_spacy.reading.patterns import Kind, Rule, Use, shipped_rules
 from factwash_spacy.reading.vocabulary import table
 from factwash_spacy.reading.words import SHAPES, Words, split_words
@@ -49,6 +45,10 @@ class Lexicon:
     """Compiled rules. Its vocabulary is private and closed, so matching never grows memory."""
 
     def __init__(self, rules: Iterable[Rule]) -> None:
+        # spaCy takes a second to import. A process that only hands rows to workers, or refuses its input, is spared it.
+        from spacy.matcher import PhraseMatcher
+        from spacy.vocab import Vocab
+
         by_lemmas: dict[tuple[str, ...], list[_Phrase]] = {}
         for rule in rules:
             for phrase in rule.phrases:
@@ -69,6 +69,8 @@ class Lexicon:
 
     def candidates(self, words: Words, sentence_of: Sequence[int]) -> list[Cue]:
         """Every match whose context holds, pseudo-cues and overlaps included."""
+        from spacy.tokens import Doc
+
         lemmas, norms = words.lemmas, words.norms
         view = Doc(self._vocab, words=list(map(self._hashes.get, lemmas, repeat(self._hashes[_OTHER]))))  # type: ignore[arg-type]
         found = []

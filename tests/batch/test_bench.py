@@ -200,3 +200,8 @@ def test_a_script_that_lacks_the_guard_for_workers_is_told_so(tmp_path):
     (tmp_path / "unguarded.py").write_text("import factwash_spacy as f; f.bench([('a', 'b')], mode='rules', workers=2)")
     done = subprocess.run([sys.executable, tmp_path / "unguarded.py"], capture_output=True, text=True)
     assert 'under `if __name__ == "__main__":`' in done.stderr.splitlines()[-1]
+
+
+def test_the_workers_do_not_wait_for_their_parent_to_import_spacy():
+    script = "import sys, factwash_spacy.batch.bench as b; b.portable({}); sys.exit('spacy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
