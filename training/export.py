@@ -59,7 +59,10 @@ def _shrink(model: onnx.ModelProto) -> onnx.ModelProto:
         for node in transposes:
             node.CopyFrom(helper.make_node("Identity", [name], list(node.output)))
         graph.initializer.remove(matrix)
-        parts = {f"{name}.bytes": stored.T if transposes else stored, f"{name}.scales": scales.ravel()}
+        parts: dict[str, NDArray[np.generic]] = {
+            f"{name}.bytes": stored.T if transposes else stored,
+            f"{name}.scales": scales.ravel(),
+        }
         graph.initializer.extend(numpy_helper.from_array(values, part) for part, values in parts.items())
         graph.node.insert(0, helper.make_node("DequantizeLinear", list(parts), [name], axis=1 if transposes else 0))
     for node in graph.node:

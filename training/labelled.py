@@ -27,7 +27,6 @@ class Pair(NamedTuple):
     source: str
     memory: str
     marks: tuple[Mark, ...] = ()
-    labelled: bool = True
 
 
 class Group(NamedTuple):
@@ -103,7 +102,7 @@ def as_example(pair: Pair, encoder: Encoder, budget: int = PASSAGE_TOKENS) -> Ex
     return Example(
         (sides[0].text, sides[1].text),
         tuple(mark for found in marks for mark in found),
-        PAIR_MARKS if pair.labelled else (),
+        PAIR_MARKS,
     )
 
 

@@ -1,6 +1,7 @@
 """Gathers every example: labelled pairs, their variations, and sentences with marked cues."""
 
 import random
+import zlib
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
@@ -34,7 +35,8 @@ def corpus_cues(corpora: Path) -> list[Example]:
         _, marks, labelled = merged.get(sentence.text, Example(()))
         marks += tuple(Mark(str(kind), 0, start, end) for start, end, kind in sentence.cues)
         merged[sentence.text] = Example((sentence.text,), marks, tuple(sorted({*labelled, *map(str, sentence.kinds)})))
-    return list(merged.values())
+    # A tenth is not learnt, so that the cues' thresholds can be chosen on it.
+    return [example for text, example in merged.items() if zlib.crc32(text.encode()) % 10]
 
 
 def _worth(example: Example, gate: Gate) -> float:
