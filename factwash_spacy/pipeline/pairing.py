@@ -9,7 +9,7 @@ import factwash_spacy.pipeline.extensions  # noqa: F401
 from factwash_spacy.reading.source import DateLike, SourceLike, as_text, storable
 
 # spaCy's tokenizer is quadratic in a run of affixes (= or _ or 's) or an unbroken line, so it is given these in pieces.
-_LONG_RUN = re.compile(r"(?:[^\W_]{0,2}+(?:[^\w\s]|_)){64}|\S{256}")
+_LONG_RUN = re.compile(r"(?:[^\W_]{0,2}+(?:[^\w\s]|_)){64}|\S{512}")
 
 
 def pair(nlp: Language, source: SourceLike, memory: str | Doc, *, date: DateLike = None) -> Doc:

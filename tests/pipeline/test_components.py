@@ -122,13 +122,13 @@ def test_a_trained_pipelines_annotations_are_left_alone():
     assert run(nlp)._.factwash_verdict == "REWRITE"
 
 
-@pytest.mark.parametrize("affix", ["=", "_", "'s", "😀"])
+@pytest.mark.parametrize("affix", ["=", "_", "'s", "😀", "http://"])
 def test_pair_gives_the_tokenizer_a_long_run_of_affixes_in_pieces(affix, monkeypatch):
     nlp, memory = pipeline(), f"Alice is an admin. {affix * 20_000} Done."
     lengths, make_doc = [], nlp.make_doc
     monkeypatch.setattr(nlp, "make_doc", lambda text: lengths.append(len(text)) or make_doc(text))
     assert factwash.pair(nlp, SOURCE, memory).text == memory
-    assert max(lengths) < 200
+    assert max(lengths) < 600
 
 
 def test_pair_tokenises_other_text_as_the_pipeline_does():
