@@ -69,10 +69,7 @@ def test_the_limit_is_exact_on_either_side():
             factwash.check(*pair, mode="rules")
 
 
-@pytest.mark.parametrize(
-    ("mode", "every"),
-    [("rules", 1), pytest.param("full", 4, marks=pytest.mark.xfail(reason="the shipped model changes about 9%"))],
-)
+@pytest.mark.parametrize(("mode", "every"), [("rules", 1), ("full", 2)])
 def test_unrelated_conversation_changes_few_decisions(mode, every):
     talks = [source.splitlines() for source in dict.fromkeys(row["source"] for row in pair_file("long"))]
     pairs = [(row["source"], row["memory"]) for row in pair_file("stress")[::every]]

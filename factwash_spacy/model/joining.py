@@ -13,7 +13,9 @@ from factwash_spacy.reading.text import Reading
 from factwash_spacy.report import FlagName
 
 # The score at which the model alone raises a flag, and the lower one at which it bears out a pattern.
-_ALONE, _SECONDED = 0.6, 0.15
+_ALONE, _SECONDED = 0.83, 0.25
+# These seldom have a cue word, so the model is less sure of them. A lower score will do, if their own mark has it too.
+_ALONE_WITHOUT_CUE = {"SUPERSEDED": 0.4, "SUBJECT_CHANGED": 0.65}
 # The score for a warning, or for a further name once a loss is plain.
 _NAMED = 0.5
 # Code computes these, and the model is no judge of sums or conversions.
@@ -53,9 +55,10 @@ def _stands(finding: Finding, look: Look) -> bool:
 def _lost(comparison: Comparison, look: Look, seconded: list[Finding]) -> Iterator[Finding]:
     """The blocking flags: the likeliest name for what was lost, and any other that is plain."""
     marks = look.marks
-    if marks.peak(LOST) < _ALONE:
-        return
     likeliest = max(BLOCKING_MARKS, key=marks.peak)
+    is_plain = min(marks.peak(LOST), marks.peak(likeliest)) >= _ALONE_WITHOUT_CUE.get(likeliest, _ALONE)
+    if marks.peak(LOST) < _ALONE and not is_plain:
+        return
     explained = any(
         finding.name in BLOCKING_MARKS or finding.name in _COMPUTED for finding in seconded if not finding.minor
     )

@@ -52,9 +52,7 @@ def choose_passage(
     if skipped or len(passage) == len(source.sentences):
         return sorted(passage)
     # Unrelated talk only distracts the model, so room that is left in a first passage stays empty.
-    return sorted(
-        number for number in passage if number in needed or number == ranked[0] or scores[number] >= _RELATED
-    )
+    return sorted(number for number in passage if number in needed or number == ranked[0] or scores[number] >= _RELATED)
 
 
 def _relevance(source: Reading, topic: Topic, skipped: Collection[int]) -> dict[int, float]:

@@ -9,8 +9,8 @@ from factwash_spacy.reading.text import Reading
 
 _GROUP_WORDS = 64
 # The score at which the model alone tags words, and the lower one at which it bears out a pattern.
-_ALONE = {"HEDGE": 0.7, "ATTRIBUTION": 0.7, "NEGATION": 0.92, "CONDITION": 0.85, "TEMPORAL": 0.7}
-_SECONDED = {"HEDGE": 0.1, "ATTRIBUTION": 0.25, "NEGATION": 0.0, "CONDITION": 0.2, "TEMPORAL": 0.1}
+_ALONE = {"HEDGE": 0.85, "ATTRIBUTION": 0.6, "NEGATION": 0.95, "CONDITION": 0.85, "TEMPORAL": 0.7}
+_SECONDED = {"HEDGE": 0.25, "ATTRIBUTION": 0.25, "NEGATION": 0.2, "CONDITION": 0.25, "TEMPORAL": 0.1}
 
 Tag = tuple[int, int, str]
 
