@@ -13,8 +13,8 @@ from benchmarks.measuring import COMMAND, Table, afresh, held, peak_megabytes, s
 _MOST_MEGABYTES = 600
 _LEAST_SPEED_UP = 1.7
 _MOST_GROWTH = 1.05
-# By then every cache is full.
-_SETTLED_AFTER = 50_000
+# By then the cache of words is full, and its table has been resized for the words that it turns over.
+_SETTLED_AFTER = 100_000
 
 
 def _bench(count: int, workers: int, commands: int = 1) -> tuple[float, float]:

@@ -16,7 +16,7 @@ from factwash_spacy.files import read_text
 FORMAT_VERSION = 1
 FULL, RULES = MODES = ("full", "rules")
 FIXTURES = "factwash_fixtures"
-OWN_SETS = ("stress", "long", "wider", "field", "traps")
+OWN_SETS = ("fresh", "stress", "long", "wider", "field", "traps")
 THIRD_PARTY_SETS = ("chat_email", "locomo", "tofueval", FIXTURES)
 CUE_SETS = {
     HEDGE: {"bioscope", "szeged"},

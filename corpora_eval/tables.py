@@ -12,7 +12,8 @@ from factwash_spacy.files import read_text
 from factwash_spacy.report import FlagName
 
 # Quoted, not measured here: factwash 0.5 on the same files and test halves.
-_FACTWASH = {
+_FACTWASH: dict[str, dict[str, str]] = {
+    "fresh": {},
     "stress": {F1: "0.32", FALSE_BLOCKS: "20%"},
     "long": {F1: "0.37", FALSE_BLOCKS: "22%"},
     "wider": {F1: "0.14", FALSE_BLOCKS: "10%"},
@@ -28,6 +29,7 @@ _FACTWASH = {
     ATTRIBUTION: {F1: "0.65"},
 }
 _HEADLINES = {
+    "fresh": ("Held out: a mix, never studied", (F1, FALSE_BLOCKS)),
     "stress": ("Short pairs", (F1, FALSE_BLOCKS)),
     "long": ("Conversations", (F1, FALSE_BLOCKS)),
     "chat_email": ("People's chats and emails", (F1, FALSE_BLOCKS)),
@@ -68,12 +70,12 @@ def _header(*measures: str) -> list[str]:
 
 def _headlines(results: Results) -> str:
     rows = [
-        [title, measure, *_in_modes(results, name, measure, interval=False), _FACTWASH[name][measure]]
+        [title, measure, *_in_modes(results, name, measure, interval=False), _FACTWASH[name].get(measure, "")]
         for name, (title, measures) in _HEADLINES.items()
         if name in results
         for measure in measures
     ]
-    return _table(["dev set", "measure", "full mode", "rules mode", "factwash 0.5"], rows)
+    return _table(["set", "measure", "full mode", "rules mode", "factwash 0.5"], rows)
 
 
 def _verdicts(results: Results) -> str:

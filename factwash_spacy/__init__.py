@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from factwash_spacy.report import Verdict as Verdict
     from factwash_spacy.stores.wrapping import wrap as wrap
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Every spacy.blank() imports this package by its entry points, so the public names load on first use.
 _EXPORTS = {
