@@ -38,19 +38,20 @@ def train(
     if not groups:
         raise InputError("There are no pairs to train on. Give some with --pairs.")
     digest = hashlib.sha256(repr(groups).encode()).hexdigest()
-    _claim(work, json.dumps([digest, str(corpora), base, epochs, seed]))
+    _reserve(work, json.dumps([digest, str(corpora), base, epochs, seed]))
     write_tokenizer(base, work)
     encoder = Encoder(work)
-    if not (work / "examples.xz").exists():
-        write_examples(work / "examples.xz", examples(groups, corpora, encoder, seed))
-    items = encode(read_examples(work / "examples.xz"), encoder)
+    prepared = work / "examples.xz"
+    if not prepared.exists():
+        write_examples(prepared, examples(groups, corpora, encoder, seed))
+    items = encode(read_examples(prepared), encoder)
     torch.manual_seed(seed)
     model = fit(Marker(base_weights(base)), items, epochs, seed, work / "checkpoint.pt")
     export(model, work / "tokenizer.json", work / "model")
     print(f"Use it with model={str(work / 'model')!r}.")
 
 
-def _claim(work: Path, settings: str) -> None:
+def _reserve(work: Path, settings: str) -> None:
     """Checkpoints of one run must never be resumed as another's."""
     record = work / "settings.json"
     if record.exists() and record.read_text() != settings:

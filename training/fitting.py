@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
-from factwash_spacy.model.encoding import BLOCKING_MARKS, LOST, MARKS, MOST_TOKENS, PAD, Encoder
+from factwash_spacy.model.encoding import BLOCKING_MARKS, LOST, MARKS, MOST_TOKENS, PAD, SEPARATOR, Encoder
 from training.examples import Example
 from training.network import Marker
 
@@ -121,7 +121,7 @@ def _logits(model: Marker, batch: Sequence[Item]) -> Tensor:
     with torch.autocast(_DEVICE.type, torch.bfloat16, enabled=_DEVICE.type == "cuda"):
         logits: Tensor = model(model.words(ids), ids == PAD)
     # Padding, the start and the separators are no words to point at.
-    return logits.float().masked_fill(ids[..., None] <= 2, -30)
+    return logits.float().masked_fill(ids[..., None] <= SEPARATOR, -30)
 
 
 def _loss(logits: Tensor, batch: Sequence[Item]) -> Tensor:
@@ -129,12 +129,9 @@ def _loss(logits: Tensor, batch: Sequence[Item]) -> Tensor:
     padded = np.zeros(logits.shape, np.float32)
     for row, item in zip(padded, batch, strict=True):
         row[1 : len(item.ids) - 1] = item.targets[1:-1]
-    weights = np.stack([item.known for item in batch]) * np.where(np.array(MARKS) == LOST, _LOST_WEIGHT, 1).astype(
-        np.float32
-    )
+    by_mark = np.where(np.array(MARKS) == LOST, _LOST_WEIGHT, 1).astype(np.float32)
+    weights = torch.from_numpy(np.stack([item.known for item in batch]) * by_mark).to(_DEVICE, non_blocking=True)
     targets = torch.from_numpy(padded).to(_DEVICE, non_blocking=True)
     by_token = cross_entropy(logits, targets, reduction="none").sum(1)
     by_peak = cross_entropy(logits.amax(1), targets.amax(1), reduction="none")
-    return (
-        ((by_peak + _TOKEN_WEIGHT * by_token) * torch.from_numpy(weights).to(_DEVICE, non_blocking=True)).sum(1).mean()
-    )
+    return ((by_peak + _TOKEN_WEIGHT * by_token) * weights).sum(1).mean()

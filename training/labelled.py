@@ -19,7 +19,7 @@ from training.examples import Example, Mark
 
 _read = lru_cache(maxsize=16)(Gate(mode="rules").read)
 _SIDES = ("source", "memory")
-# The writers of these sources left incidental negations and times unmarked.
+# In these rows of annotated.jsonl, incidental negations and times are unmarked.
 _PARTLY_MARKED = {f"t{number}" for number in range(1220, 1360)}
 
 
@@ -99,15 +99,11 @@ def as_example(pair: Pair, encoder: Encoder, budget: int = PASSAGE_TOKENS) -> Ex
     ]
     if not all(marks):
         return None
-    return Example(
-        (sides[0].text, sides[1].text),
-        tuple(mark for found in marks for mark in found),
-        PAIR_MARKS,
-    )
+    return Example((sides[0].text, sides[1].text), tuple(mark for found in marks for mark in found), PAIR_MARKS)
 
 
 def variations(groups: Sequence[Group], chance: random.Random) -> Iterator[Pair]:
-    """Changes that leave the labels true: other talk around the source, two memories as one, no capitals."""
+    """Pairs with known labels: padded with other talk, two memories as one, no capitals, a stranger's, a copy."""
     for source, pairs, _ in groups:
         before, after = (chance.choice(groups).source if chance.random() < 0.6 else "" for _ in range(2))
         for pair in pairs:

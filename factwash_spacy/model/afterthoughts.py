@@ -46,7 +46,7 @@ def _retracts(source: Reading, number: int) -> bool:
 
 
 def _odds(source: Reading, topic: Topic, number: int, speaker: str, shared: Mapping[int, float]) -> float:
-    """The weights started from a logistic fit to the long sources among the training pairs."""
+    """The weights are adapted from a logistic fit to the long sources among the training pairs."""
     start, end, turn = source.sentences[number]
     keys, kinds = source.keys_in(start, end), {cue.kind for cue in source.cues_in(number)}
     figures = figures_in(source, [number]) if topic.figures else []

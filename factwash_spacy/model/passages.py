@@ -1,4 +1,4 @@
-"""Chooses what the model reads: the memory in small groups of sentences, and a passage of the source for each."""
+"""Chooses the passage of the source that the model reads beside a part of the memory."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
@@ -11,9 +11,11 @@ from factwash_spacy.reading.text import Reading
 
 PASSAGE_TOKENS = 200
 _RANKED = 12
+_FIRST_SENTENCES = 60
 # What a sentence lends to its neighbours, by distance. An answer or an afterthought follows; a question precedes.
 _LENT = {-3: 0.2, -2: 0.35, -1: 0.6, 1: 0.7, 2: 0.55, 3: 0.35, 4: 0.25}
 _AROUND_AFTERTHOUGHT = {-1: 0.4, 0: 1, 1: 0.55, 2: 0.3}
+# The weight of each afterthought, likeliest first.
 _AFTERTHOUGHTS = (1.1, 0.7, 0.55, 0.45, 0.35, 0.3)
 _SYNONYM, _OWN_WORDS, _OPENING = 0.4, 0.4, 0.2
 _RELATED = 0.3
@@ -57,8 +59,9 @@ def choose_passage(
 
 def _relevance(source: Reading, topic: Topic, skipped: Collection[int]) -> dict[int, float]:
     keys, count = topic.keys, len(source.sentences)
-    # Room that is left goes to the first sentences, so a short source is read whole whatever it shares.
-    scores: dict[int, float] = defaultdict(float, dict.fromkeys(range(min(count, len(skipped) + 60)), 0.0))
+    # The first sentences are always candidates, so a short source is read whole whatever it shares.
+    first = range(min(count, len(skipped) + _FIRST_SENTENCES))
+    scores: dict[int, float] = defaultdict(float, dict.fromkeys(first, 0.0))
     scores[0] = _OPENING
     shared = dict(rank_sentences(source, keys, _RANKED + len(skipped)))
     for number, score in rank_sentences(source, topic.synonyms, _RANKED):

@@ -18,6 +18,7 @@ from factwash_spacy.reading.vocabulary import word_class
 _PART_WORDS = 64
 _REMARK_KEYS = 2
 _MOST_PASSAGES = 4
+# Of the sentences that the patterns quoted, this many are sure of a place in the passage.
 _MOST_NEEDED = 3
 _INVENTED, _PLAINLY_INVENTED, _INVENTED_SHARE = 0.6, 0.85, 0.75
 

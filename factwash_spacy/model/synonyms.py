@@ -12,6 +12,7 @@ from factwash_spacy.reading.text import Reading
 
 _LEAST_LIKENESS = 0.27
 _NEAREST = 2
+_COMMON_PIECES = range(300, 5_000)
 
 
 def topic_of(source: Reading, memory: Reading, sentences: range, marker: Marker) -> Topic:
@@ -51,4 +52,4 @@ def _vectors(lemmas: list[str], marker: Marker) -> NDArray[np.float32]:
 @lru_cache(maxsize=4)
 def _centre(marker: Marker) -> NDArray[np.float32]:
     """What all common words share, and so must be left out of their likeness."""
-    return np.asarray(marker.embed(list(range(300, 5_000))).mean(0), np.float32)
+    return np.asarray(marker.embed(list(_COMMON_PIECES)).mean(0), np.float32)
