@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 import factwash_spacy as factwash
 from benchmarks.hard_input import FAULT, NOISE, SAID, STORED, buried, noise
 from factwash_spacy.errors import InputError
+from factwash_spacy.model.marker import SHIPPED, load_marker
 from factwash_spacy.reading.source import MOST_CHARACTERS, Source, as_source, plain_source
 from factwash_spacy.reading.turns import split_turns
 
@@ -116,7 +117,10 @@ def test_eight_threads_give_the_reports_of_one(mode):
         return nlp(factwash.pair(nlp, *row))._.factwash_report
 
     with ThreadPoolExecutor(8) as pool:
-        assert list(pool.map(report, rows)) == list(map(report, rows)) == list(factwash.check_many(rows, mode=mode))
+        threaded = list(pool.map(report, rows))
+    # Otherwise the second run would only be handed the first one's scores.
+    load_marker(SHIPPED).remembered_scores.cache_clear()
+    assert threaded == list(map(report, rows)) == list(factwash.check_many(rows, mode=mode))
 
 
 @MODES

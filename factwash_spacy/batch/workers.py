@@ -11,14 +11,13 @@ from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from factwash_spacy.batch.rows import Row
 from factwash_spacy.batch.scoring import Result, Scored, score_batch
 from factwash_spacy.gate import Settings
-from factwash_spacy.processes import collect_garbage_seldom
+from factwash_spacy.processes import collect_garbage_seldom, model_threads
 
 # A fraction of a second's work: enough to hide the cost of sending it, and little to lose to a kill.
 _BATCH_ROWS = {"rules": 128, "full": 4}
 _BATCH_CHARACTERS = 500_000
 _BATCHES_AHEAD = 4
 # The model gains nothing from more.
-_MOST_THREADS = 4
 
 
 def batches(rows: Iterable[Row], settings: Settings) -> Iterator[list[Row]]:
@@ -43,7 +42,7 @@ def score_here(rows: Iterable[Row], settings: Settings) -> Iterator[Scored]:
 def score_in_workers(rows: Iterable[Row], settings: Settings, workers: int) -> Iterator[Scored]:
     """Each worker has its own pipeline, and only plain data travels."""
     # A fork would copy the locks of the progress bar's and the model's threads.
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker, (_threads_each(workers),))
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker, (model_threads(workers),))
     pending: deque[tuple[list[Row], Future[list[list[Result]]]]] = deque()
 
     def finished(leave: int) -> Iterator[Scored]:
@@ -63,13 +62,6 @@ def score_in_workers(rows: Iterable[Row], settings: Settings, workers: int) -> I
         ) from error
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-def _threads_each(workers: int) -> int:
-    """The workers share the cores that this process may use, which can be few of the machine's."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    limit = os.environ.get("OMP_NUM_THREADS", "")
-    return max(min(cores // workers, int(limit) if limit.isdigit() else _MOST_THREADS), 1)
 
 
 def _start_worker(threads: int) -> None:

@@ -14,9 +14,9 @@ from factwash_spacy.errors import InputError
 from factwash_spacy.model.encoding import FORMAT_VERSION, MARKS, MOST_TOKENS, Encoder
 from factwash_spacy.model.excerpt import Excerpt
 from factwash_spacy.model.marks import Marks
+from factwash_spacy.processes import model_threads
 
 SHIPPED = Path(__file__).parent / "weights"
-_MOST_THREADS = 4
 _REMEMBERED = 128
 _LOADING = Lock()
 
@@ -72,8 +72,7 @@ def _open_session(path: Path) -> Any:
 
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
-    limit = os.environ.get("OMP_NUM_THREADS", "")
-    options.intra_op_num_threads = int(limit) if limit.isdigit() else min(os.cpu_count() or 1, _MOST_THREADS)
+    options.intra_op_num_threads = model_threads()
     # Left alone, idle threads spin between calls, and each new input length is given its own block of memory.
     options.add_session_config_entry("session.force_spinning_stop", "1")
     options.enable_mem_pattern = False

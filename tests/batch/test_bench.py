@@ -10,6 +10,7 @@ import factwash_spacy as factwash
 from factwash_spacy.batch import workers
 from factwash_spacy.cli import run
 from factwash_spacy.intervals import wilson_interval
+from factwash_spacy.processes import model_threads
 
 
 def bench(pairs, **options):
@@ -193,7 +194,7 @@ def test_workers_share_the_usable_cores(monkeypatch, usable, limit, processes, t
     monkeypatch.setattr("os.cpu_count", lambda: 64)
     monkeypatch.setattr("os.sched_getaffinity", lambda _: set(range(usable)), raising=False)
     monkeypatch.setenv("OMP_NUM_THREADS", limit)
-    assert workers._threads_each(processes) == threads
+    assert model_threads(processes) == threads
 
 
 def test_a_script_that_lacks_the_guard_for_workers_is_told_so(tmp_path):
