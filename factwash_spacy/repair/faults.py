@@ -73,7 +73,9 @@ class Fault(NamedTuple):
     def is_untenable(self, source: Reading) -> bool:
         """Whether the claim's own words would mislead, whatever caveat followed them."""
         return self.blocks and (
-            is_unsupported(source, self.evidence, self.claim)
+            # A short breakdown would still read as the whole.
+            FlagName.TRUNCATED in self.names
+            or is_unsupported(source, self.evidence, self.claim)
             or belies_caveat(source, self.evidence, self.claim, self.names)
         )
 

@@ -59,7 +59,6 @@ def test_a_full_repair_is_a_plain_pass(source, memory, repaired):
 def test_a_total_gets_its_inputs_back(memory):
     repair = mend("I like tea. Rent is $900, power is $60 and water is $40, so the total is $1,000.", memory)
     assert (repair.before.verdict, repair.verdict) == ("REJECT", "PASS")
-    assert repair.text.startswith(memory[:-1])
     assert "Rent is $900, power is $60 and water is $40" in repair.text
     assert "tea" not in repair.text
 
@@ -230,3 +229,9 @@ def test_check_fix_prints_only_a_memory_that_passes(tmp_path, capsys, memory, co
     assert capsys.readouterr().out == printed
     assert run([*call, "--json"]) == code
     assert json.loads(capsys.readouterr().out)["changed"] == (code == 0)
+
+
+def test_a_short_breakdown_is_not_left_standing_as_the_whole():
+    said = "Rent is $900, power is $60 and water is $40, so the total is $1,000."
+    assert "made up of" not in mend(said, "The total is $1,000, made up of $900 rent and $60 power.").text
+    assert mend(said, "The total is $1,000.").text.startswith("The total is $1,000 (")
