@@ -83,7 +83,7 @@ def test_own_pairs_are_learnt_and_a_killed_run_resumes_to_the_same_model(tmp_pat
     from training import fitting
     from training.__main__ import train
 
-    def run(work, epochs=250):
+    def run(work, epochs=700):
         train(
             tmp_path / work, [write(tmp_path / "own.jsonl", ROWS)], shipped_pairs=False, base=tiny_base, epochs=epochs
         )
