@@ -6,9 +6,9 @@ from corpora_eval import results, tables
 from corpora_eval.pair_files import read_pairs
 from factwash_spacy.errors import InputError
 
-HEDGED = "Alice is probably an administrator."
+HEDGED = "The ferry is probably full."
 ROWS = [
-    {"id": "planted-1", "source": HEDGED, "memory": "Alice is an administrator.", "expect": "block"},
+    {"id": "planted-1", "source": HEDGED, "memory": "The ferry is full.", "expect": "block"},
     {"id": "clean-1", "source": HEDGED, "memory": HEDGED, "expect": "pass"},
     {"id": "planted-2", "source": "The café is open.", "memory": "The café is open.", "expect": "block"},
 ]
